@@ -1,0 +1,78 @@
+"""Writing to the event log, and consuming it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import transaction
+
+from apps.accounts.models import User
+from apps.activity.models import Delivery, Event
+
+_consumers: dict[str, set[str]] = defaultdict(set)
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A type of event, declared by the app that writes it. `audited` kinds make up the audit log."""
+
+    name: str
+    audited: bool = False
+
+    def record(
+        self,
+        summary: str,
+        *,
+        actor: User | None = None,
+        cluster_id: int | None = None,
+        node_id: int | None = None,
+        device_id: int | None = None,
+        incident_id: int | None = None,
+        **data: Any,
+    ) -> Event:
+        """Call this inside the transaction that makes the change. No `actor` means gpufleet itself."""
+        with transaction.atomic(savepoint=False):
+            event = Event.objects.create(
+                kind=self.name,
+                summary=summary,
+                data=data,
+                actor=actor,
+                audited=self.audited or actor is not None,
+                cluster_id=cluster_id,
+                node_id=node_id,
+                device_id=device_id,
+                incident_id=incident_id,
+            )
+            Delivery.objects.bulk_create(
+                Delivery(consumer=name, event=event) for name in _consumers[self.name]
+            )
+        return event
+
+
+def subscribe(consumer: str, *kinds: Kind) -> None:
+    """Call from `AppConfig.ready`, so that every process that writes events knows who reads them."""
+    for kind in kinds:
+        _consumers[kind.name].add(consumer)
+
+
+def clusters_waiting(consumer: str) -> set[int]:
+    waiting = Delivery.objects.filter(consumer=consumer, event__cluster_id__isnull=False)
+    return set(waiting.values_list("event__cluster_id", flat=True).distinct())
+
+
+class AlreadyConsumed(Exception):
+    pass
+
+
+@contextmanager
+def consume(consumer: str, *, cluster_id: int, limit: int = 5000) -> Iterator[list[Event]]:
+    """Hand over waiting events in a transaction: they count as handled only if it commits."""
+    with transaction.atomic():
+        waiting = Delivery.objects.filter(consumer=consumer, event__cluster_id=cluster_id)
+        deliveries = list(waiting.select_related("event").order_by("event_id")[:limit])
+        taken, _ = Delivery.objects.filter(pk__in=[delivery.pk for delivery in deliveries]).delete()
+        if taken != len(deliveries):
+            raise AlreadyConsumed(f"Another {consumer} consumer took these events.")
+        yield [delivery.event for delivery in deliveries]

@@ -1,0 +1,67 @@
+"""Leases keep two workers from doing one job, on SQLite as on PostgreSQL."""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from apps.activity.models import Lease
+
+
+class LeaseLost(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Held:
+    name: str
+    holder: str
+    term: timedelta
+
+    def renew(self) -> None:
+        mine = Lease.objects.filter(name=self.name, holder=self.holder)
+        if not mine.update(expires_at=timezone.now() + self.term):
+            raise LeaseLost(self.name)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """A transaction that cannot commit once someone else has the lease."""
+        with transaction.atomic():
+            self.renew()
+            yield
+
+
+@contextmanager
+def claim(name: str, *, seconds: float) -> Iterator[Held | None]:
+    """Yield the lease, or None while another worker has it. Losing it ends the block quietly."""
+    held = Held(name, uuid.uuid4().hex, timedelta(seconds=seconds))
+    now = timezone.now()
+    if not _take(held):
+        Lease.objects.bulk_create([Lease(name=name, holder="", expires_at=now)], ignore_conflicts=True)
+        if not _take(held):
+            yield None
+            return
+    try:
+        with suppress(LeaseLost):
+            yield held
+    finally:
+        Lease.objects.filter(name=name, holder=held.holder).update(holder="", expires_at=timezone.now())
+
+
+def _take(held: Held) -> bool:
+    now = timezone.now()
+    free = Lease.objects.filter(name=held.name, expires_at__lte=now)
+    return bool(free.update(holder=held.holder, expires_at=now + held.term))
+
+
+def held_names() -> set[str]:
+    return set(Lease.objects.filter(expires_at__gt=timezone.now()).values_list("name", flat=True))
+
+
+def release_all() -> None:
+    """Only for a process that knows it is the sole worker, and so that every holder is dead."""
+    Lease.objects.all().delete()

@@ -1,0 +1,9 @@
+"""The `gpufleet` command. Django is loaded only by the commands that need it."""
+
+import click
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="gpufleet")
+def main() -> None:
+    """Watch GPU fleets on Kubernetes and explain their failures."""

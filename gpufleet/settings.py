@@ -1,0 +1,142 @@
+"""Every setting, read from `GPUFLEET_*` variables. docs/settings.md describes them."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from csp.constants import NONE, SELF
+
+from gpufleet import environment as env
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the templates inside the package; a checkout has them beside it.
+ASSETS_DIR = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+DATA_DIR = env.prepared(env.data_dir())
+SECRET_KEY = env.secret_key(DATA_DIR)
+DEBUG = False
+DATABASES = {"default": env.database(DATA_DIR)}
+BROKER_URL = env.broker_url()
+
+# Collection
+SCRAPE_INTERVAL_SECONDS = env.number("SCRAPE_INTERVAL_SECONDS", 15)
+SCRAPE_TIMEOUT_SECONDS = env.number("SCRAPE_TIMEOUT_SECONDS", 5)
+KUBERNETES_TIMEOUT_SECONDS = env.number("KUBERNETES_TIMEOUT_SECONDS", 15)
+RACK_LABELS = env.words("RACK_LABELS", ["topology.kubernetes.io/rack", "rack", "nvidia.com/gpu.clique"])
+ZONE_LABELS = env.words("ZONE_LABELS", ["topology.kubernetes.io/zone"])
+POOL_LABELS = env.words(
+    "POOL_LABELS",
+    [
+        "node-pool",
+        "karpenter.sh/nodepool",
+        "cloud.google.com/gke-nodepool",
+        "eks.amazonaws.com/nodegroup",
+        "kubernetes.azure.com/agentpool",
+    ],
+)
+MAX_BODY_BYTES = env.number("MAX_BODY_MEGABYTES", 10) * 1024 * 1024
+
+# Diagnosis
+PENDING_SECONDS = env.number("PENDING_SECONDS", 60, least=0)
+PENDING_LOST_GPU_SECONDS = env.number("PENDING_LOST_GPU_SECONDS", 10, least=0)
+NOT_READY_SECONDS = env.number("NOT_READY_SECONDS", 120, least=0)
+GRACE_SECONDS = env.number("GRACE_SECONDS", 900, least=0)
+
+# Retention
+TELEMETRY_RAW_HOURS = env.number("TELEMETRY_RAW_HOURS", 48, least=2)
+TELEMETRY_ROLLUP_DAYS = env.number("TELEMETRY_ROLLUP_DAYS", 30)
+EVIDENCE_DAYS = env.number("EVIDENCE_DAYS", 30)
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "csp",
+    "django_filters",
+    "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "rest_framework",
+    "apps.core",
+    "apps.accounts",
+    "apps.activity",
+    "apps.access",
+    "apps.inventory",
+    "apps.workloads",
+    "apps.evidence",
+    "apps.telemetry",
+    "apps.incidents",
+    "apps.collection",
+    "apps.dashboard",
+]
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+USE_TZ = True
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+# Web
+ROOT_URLCONF = "gpufleet.urls"
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.words("ALLOWED_HOSTS", [])]
+DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_BODY_BYTES
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+_PLOTLY = find_spec("plotly")
+assert _PLOTLY and _PLOTLY.origin
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS_DIR / "static", ("plotly", Path(_PLOTLY.origin).parent / "package_data")]
+# Files are served from where they were installed, so there is no collectstatic step.
+WHITENOISE_USE_FINDERS = True
+
+# Sign-in and the API
+AUTH_USER_MODEL = "accounts.User"
+REST_FRAMEWORK: dict[str, object] = {"DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema"}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": env.choice("LOG_LEVEL", "warning", "info", "debug").upper()},
+    # A refused request is the caller's news, not the operator's.
+    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+}
