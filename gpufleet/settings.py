@@ -1,9 +1,11 @@
 """Every setting, read from `GPUFLEET_*` variables. docs/settings.md describes them."""
 
+import re
 from importlib.util import find_spec
 from pathlib import Path
 
 from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
 
 from gpufleet import environment as env
 
@@ -81,11 +83,21 @@ USE_I18N = False
 # Web
 ROOT_URLCONF = "gpufleet.urls"
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.words("ALLOWED_HOSTS", [])]
+# The address that people use, where a proxy stands in front.
+PUBLIC_URL = env.text("PUBLIC_URL").rstrip("/").lower()
+if PUBLIC_URL:
+    if not (_public := re.fullmatch(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:\d+)?", PUBLIC_URL)):
+        raise ImproperlyConfigured("GPUFLEET_PUBLIC_URL must look like https://HOST[:PORT], with no path.")
+    ALLOWED_HOSTS.append(_public[1])
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+CSRF_FAILURE_VIEW = "apps.core.views.csrf_failure"
 DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_BODY_BYTES
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "apps.core.middleware.RequestLimits",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -129,7 +141,23 @@ WHITENOISE_USE_FINDERS = True
 
 # Sign-in and the API
 AUTH_USER_MODEL = "accounts.User"
-REST_FRAMEWORK: dict[str, object] = {"DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema"}
+REST_FRAMEWORK: dict[str, object] = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "apps.accounts.authentication.BearerAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["apps.accounts.permissions.IsViewer"],
+    "DEFAULT_PARSER_CLASSES": ["apps.core.api.BoundedJSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "apps.core.api.AlwaysJSON",
+    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_PAGINATION_CLASS": "apps.core.pagination.KeysetPagination",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "apps.core.exception_handler.handle",
+    "TEST_REQUEST_DEFAULT_FORMAT": "json",
+    # Escaped output can quote any input, even a lone surrogate, which UTF-8 cannot.
+    "UNICODE_JSON": False,
+}
 
 LOGGING = {
     "version": 1,

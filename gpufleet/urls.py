@@ -1,7 +1,20 @@
-from django.urls import URLPattern, URLResolver, include, path
+"""Each app lists its pages in `urlpatterns` and its API routes in `api_urlpatterns`."""
 
-api: list[URLPattern | URLResolver] = []
+from importlib import import_module
+
+from django.urls import include, path
+
+_APPS = {
+    name: import_module(f"apps.{name}.urls")
+    for name in ("dashboard", "incidents", "inventory", "collection", "access", "activity")
+}
 
 urlpatterns = [
-    path("api/v1/", include((api, "api"))),
+    path("api/v1/", include(([route for urls in _APPS.values() for route in urls.api_urlpatterns], "api"))),
+    *(path("", include((urls.urlpatterns, name))) for name, urls in _APPS.items()),
 ]
+
+handler400 = "apps.core.views.bad_request"
+handler403 = "apps.core.views.forbidden"
+handler404 = "apps.core.views.not_found"
+handler500 = "apps.core.views.server_error"

@@ -1,5 +1,8 @@
+import hashlib
+
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.utils import timezone
 
 
 class Role(models.TextChoices):
@@ -35,3 +38,52 @@ class Team(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Ownership(models.Model):
+    """A team's claim on a namespace or a node pool, which need not exist yet."""
+
+    class Kind(models.TextChoices):
+        NAMESPACE = "namespace", "namespace"
+        POOL = "pool", "node pool"
+
+    team = models.ForeignKey(Team, models.CASCADE, related_name="ownerships")
+    kind = models.CharField(max_length=10, choices=Kind)
+    # By name, since clusters belong to a higher layer. Blank means every cluster.
+    cluster = models.CharField(max_length=253, blank=True)
+    name = models.CharField(max_length=253)
+
+    class Meta:
+        ordering = ["kind", "name", "cluster"]
+        constraints = [models.UniqueConstraint(fields=["kind", "cluster", "name"], name="one_owner_each")]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} {self.qualified_name}"
+
+    @property
+    def qualified_name(self) -> str:
+        return f"{self.cluster}/{self.name}" if self.cluster else self.name
+
+
+class Token(models.Model):
+    """An API token. It acts with its user's current roles; only its hash is kept."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64, unique=True)
+    # The first characters, so that a token found in a config file can be matched to its row.
+    prefix = models.CharField(max_length=12)
+    created_at = models.DateTimeField(default=timezone.now)
+    last_used_at = models.DateTimeField(null=True)
+    revoked_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.prefix}…)"
+
+    @staticmethod
+    def digest_of(secret: str) -> str:
+        # A fast hash is enough: a secret is 256 random bits, not a password.
+        return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,0 +1,41 @@
+from collections.abc import Callable
+from urllib.parse import unquote_to_bytes
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+from apps.core.views import error_response
+
+
+class RequestLimits:
+    """Refuses, before any body is read or query made, what no view could use."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        if _declared_bytes(request) > settings.MAX_BODY_BYTES:
+            return error_response(
+                request,
+                413,
+                f"The body is larger than the limit of {settings.MAX_BODY_BYTES:,} bytes. "
+                "Send it in smaller parts, or raise GPUFLEET_MAX_BODY_MEGABYTES.",
+            )
+        if "\0" in request.path or not _is_text(request.META.get("QUERY_STRING", "")):
+            return error_response(request, 400, "The address holds a NUL character or is not valid UTF-8.")
+        return self.get_response(request)
+
+
+def _declared_bytes(request: HttpRequest) -> int:
+    # Django reads no more than the declared length, and nothing if it is not a number.
+    try:
+        return int(request.META.get("CONTENT_LENGTH", ""))
+    except ValueError:
+        return 0
+
+
+def _is_text(query: str) -> bool:
+    try:
+        return "\0" not in unquote_to_bytes(query.encode("latin-1")).decode()
+    except UnicodeError:
+        return False
