@@ -99,14 +99,15 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "apps.core.middleware.RequestLimits",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
+    "apps.core.middleware.AppendSlashToReads",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "apps.access.middleware.SignInRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "apps.core.middleware.ServiceErrorPages",
 ]
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -141,6 +142,37 @@ WHITENOISE_USE_FINDERS = True
 
 # Sign-in and the API
 AUTH_USER_MODEL = "accounts.User"
+# The audit log filters by cluster name, from a layer that cannot import the model.
+CLUSTER_MODEL = "inventory.Cluster"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+_VALIDATORS = "django.contrib.auth.password_validation"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"{_VALIDATORS}.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": f"{_VALIDATORS}.UserAttributeSimilarityValidator"},
+    {"NAME": f"{_VALIDATORS}.CommonPasswordValidator"},
+    {"NAME": f"{_VALIDATORS}.NumericPasswordValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "account_login"
+LOGIN_REDIRECT_URL = "/"
+# Cookies ignore ports, so the default name would collide with any other Django site on localhost.
+SESSION_COOKIE_NAME = "gpufleet_session"
+ACCOUNT_ADAPTER = "apps.access.sign_in.Adapter"
+ACCOUNT_LOGIN_METHODS = {"username"}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_SESSION_REMEMBER = True
+SPECTACULAR_SETTINGS = {
+    "TITLE": "gpufleet API",
+    "VERSION": "1",
+    "DESCRIPTION": (
+        "Send `Authorization: Bearer TOKEN`. Lists give `results`, and `next` until the last page. "
+        "An error gives `detail`: 400 for bad input, 401 without a valid token, 403 without the role, "
+        "409 where the current state forbids it, 413 for too large a body."
+    ),
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_PERMISSIONS": ["apps.accounts.permissions.IsViewer"],
+}
 REST_FRAMEWORK: dict[str, object] = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "apps.accounts.authentication.BearerAuthentication",

@@ -12,9 +12,11 @@ _APPS = {
 urlpatterns = [
     path("api/v1/", include(([route for urls in _APPS.values() for route in urls.api_urlpatterns], "api"))),
     *(path("", include((urls.urlpatterns, name))) for name, urls in _APPS.items()),
+    *_APPS["access"].sign_in_urlpatterns,
 ]
 
 handler400 = "apps.core.views.bad_request"
 handler403 = "apps.core.views.forbidden"
 handler404 = "apps.core.views.not_found"
+handler429 = "apps.core.views.too_many_requests"
 handler500 = "apps.core.views.server_error"

@@ -1,4 +1,26 @@
-from django.urls import URLPattern
+from allauth.account import views as allauth
+from django.urls import path
+from drf_spectacular.views import SpectacularJSONAPIView
 
-urlpatterns: list[URLPattern] = []
-api_urlpatterns: list[URLPattern] = []
+from apps.access import api, views
+
+urlpatterns = [
+    path("account/", views.account, name="account"),
+    path("account/tokens/<int:pk>/revoke/", views.revoke_token, name="revoke_token"),
+    path("people/", views.people, name="people"),
+    path("api/docs/", views.api_reference, name="api_reference"),
+]
+
+api_urlpatterns = [
+    path("me/", api.Me.as_view(), name="me"),
+    path("teams/", api.TeamList.as_view(), name="teams"),
+    path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
+]
+
+# django-allauth looks these up with no namespace. Its sign-up and e-mail pages are left out.
+sign_in_urlpatterns = [
+    path("accounts/login/", views.sign_in, name="account_login"),
+    path("accounts/logout/", allauth.logout, name="account_logout"),
+    path("accounts/password/change/", allauth.password_change, name="account_change_password"),
+    path("accounts/password/set/", allauth.password_set, name="account_set_password"),
+]

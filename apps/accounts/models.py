@@ -13,6 +13,14 @@ class Role(models.TextChoices):
     ADMIN = "admin"
 
 
+ROLE_MEANINGS: dict[str, str] = {
+    Role.VIEWER.value: "Reads everything but the audit log.",
+    Role.RESPONDER.value: "A viewer who also works incidents, sends evidence and requests actions.",
+    Role.APPROVER.value: "A responder who also approves actions.",
+    Role.MANAGER.value: "A responder who also signs off reviews.",
+    Role.ADMIN.value: "Holds every role, configures gpufleet and reads the audit log.",
+}
+
 _INCLUDES: dict[str, set[str]] = {
     Role.VIEWER: {Role.VIEWER},
     Role.RESPONDER: {Role.VIEWER, Role.RESPONDER},
@@ -27,6 +35,20 @@ class User(AbstractUser):
 
     def acts_as(self, role: str) -> bool:
         return self.is_active and any(role in _INCLUDES[held] for held in self.roles)
+
+    @property
+    def is_responder(self) -> bool:
+        return self.acts_as(Role.RESPONDER)
+
+    @property
+    def is_admin(self) -> bool:
+        return self.acts_as(Role.ADMIN)
+
+    @property
+    def access(self) -> str:
+        if not self.is_active:
+            return "disabled"
+        return "password" if self.has_usable_password() else "tokens only"
 
 
 class Team(models.Model):

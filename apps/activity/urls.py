@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
-api_urlpatterns: list[URLPattern] = []
+from apps.activity import api, views
+
+urlpatterns = [path("audit/", views.audit_log, name="audit")]
+api_urlpatterns = [path("audit/", api.AuditLog.as_view(), name="audit")]

@@ -4,14 +4,20 @@
 class ServiceError(Exception):
     """Its message is written for the person who asked."""
 
+    http_status = 409
+
 
 class Invalid(ServiceError):
-    """The input is wrong: HTTP 400, exit status 2."""
+    """The input is wrong: exit status 2."""
+
+    http_status = 400
 
 
 class Forbidden(ServiceError):
-    """The caller lacks the authority: HTTP 403."""
+    """The caller lacks the authority."""
+
+    http_status = 403
 
 
 class Refused(ServiceError):
-    """The current state forbids it: HTTP 409, exit status 1."""
+    """The current state forbids it: exit status 1."""

@@ -7,15 +7,12 @@ from rest_framework import exceptions
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from apps.core.errors import Forbidden, Invalid, Refused
-
-_STATUS = {Invalid: 400, Forbidden: 403, Refused: 409}
+from apps.core.errors import ServiceError
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
-    for kind, status in _STATUS.items():
-        if isinstance(error, kind):
-            return Response({"detail": str(error)}, status)
+    if isinstance(error, ServiceError):
+        return Response({"detail": str(error)}, error.http_status)
     response = exception_handler(error, context)
     if response is None:
         return None

@@ -3,7 +3,10 @@ from urllib.parse import unquote_to_bytes
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.middleware.common import CommonMiddleware
+from django.utils.deprecation import MiddlewareMixin
 
+from apps.core.errors import ServiceError
 from apps.core.views import error_response
 
 
@@ -24,6 +27,22 @@ class RequestLimits:
         if "\0" in request.path or not _is_text(request.META.get("QUERY_STRING", "")):
             return error_response(request, 400, "The address holds a NUL character or is not valid UTF-8.")
         return self.get_response(request)
+
+
+class ServiceErrorPages(MiddlewareMixin):
+    """A refusal that a page does not show in place becomes an error page, not a crash."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, ServiceError):
+            return error_response(request, error.http_status, str(error))
+        return None
+
+
+class AppendSlashToReads(CommonMiddleware):
+    """Redirecting a POST would drop its body, and a script would take the 301 for success."""
+
+    def should_redirect_with_slash(self, request: HttpRequest) -> bool:
+        return request.method in ("GET", "HEAD") and super().should_redirect_with_slash(request)
 
 
 def _declared_bytes(request: HttpRequest) -> int:

@@ -61,5 +61,9 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return error_response(request, 404, "The address may be mistyped, or what it showed has been removed.")
 
 
+def too_many_requests(request: HttpRequest) -> HttpResponse:
+    return error_response(request, 429, "Wait a minute and try again.")
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
     return error_response(request, 500, "Try again. If it keeps failing, the server's log has the cause.")

@@ -1,0 +1,25 @@
+"""Times as people read them. static/js/time.js writes ages the same way."""
+
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+_UNITS = [("d", 86400), ("h", 3600), ("min", 60), ("s", 1)]
+
+
+def duration(span: timedelta | float, *, units: int = 2) -> str:
+    """The largest unit and those next below it, rounded down: `2 h 5 min`."""
+    seconds = int(abs(span.total_seconds() if isinstance(span, timedelta) else span))
+    parts = []
+    for name, size in [unit for unit in _UNITS if unit[1] <= seconds][:units]:
+        count, seconds = divmod(seconds, size)
+        if count:
+            parts.append(f"{count} {name}")
+    return " ".join(parts) or "0 s"
+
+
+def age(moment: datetime) -> str:
+    seconds = (timezone.now() - moment).total_seconds()
+    if abs(seconds) < 2:
+        return "just now"
+    return f"{duration(seconds, units=1)} ago" if seconds > 0 else f"in {duration(seconds, units=1)}"
