@@ -1,0 +1,159 @@
+"""GPUs that break."""
+
+from collections.abc import Callable
+
+from gpufleet.simulator import controllers, kernel, logs, nodes
+from gpufleet.simulator.faults.base import (
+    FaultError,
+    Outcome,
+    choose_host,
+    fault,
+    process,
+    running_pods,
+    whole_gpu_hosts,
+)
+from gpufleet.simulator.host import BUSES, GPU, Host
+from gpufleet.simulator.kubelet import Exit
+from gpufleet.simulator.workloads import Pod
+from gpufleet.simulator.world import Script, World
+
+
+@fault(
+    "GPU falls off the bus",
+    "A GPU stops answering. The kernel logs Xid 79, the node offers one GPU fewer, the training pod dies, "
+    "and the rest of its job times out.",
+)
+def gpu_off_bus(world: World, named: Host | None) -> Outcome:
+    host, gpu, pod = _choose_gpu(world, named, lambda host: (host.ships_logs, _training(world, host)))
+    world.play(_log_off_bus(world, host, gpu, pod))
+    world.play(_fall_off_bus(world, host, gpu, pod))
+    silent = "" if host.ships_logs else " This node sends no kernel log."
+    return _outcome(host, gpu, pod, "fell off the bus", silent)
+
+
+@fault(
+    "GPU falls off the bus, with no kernel log",
+    "The same fault with no kernel lines. The only signs are a GPU missing from telemetry, one GPU fewer "
+    "on offer, and the pod's log.",
+)
+def gpu_off_bus_no_kernel_log(world: World, named: Host | None) -> Outcome:
+    host, gpu, pod = _choose_gpu(world, named, lambda host: (not host.ships_logs, _training(world, host)))
+    world.play(_fall_off_bus(world, host, gpu, pod))
+    return _outcome(host, gpu, pod, "fell off the bus", " No kernel line was sent.")
+
+
+@fault(
+    "Uncorrectable memory error",
+    "A GPU's memory returns data that cannot be corrected. The kernel logs Xid 48, 63 and 94 or 95, the "
+    "error counters rise, and the pod dies.",
+)
+def uncorrectable_memory(world: World, named: Host | None) -> Outcome:
+    host, gpu, pod = _choose_gpu(
+        world, named, lambda host: (host.ships_logs, bool(running_pods(world, host)), host.health_fields)
+    )
+    world.play(_corrupt_memory(world, host, gpu, pod))
+    return _outcome(host, gpu, pod, "had an uncorrectable memory error")
+
+
+@fault(
+    "Node offers one GPU fewer",
+    "The device plugin withdraws a GPU. Nothing crashes and nothing is logged, but the node can no longer "
+    "take an 8-GPU pod.",
+)
+def lost_allocatable(world: World, named: Host | None) -> Outcome:
+    host = choose_host(world, _hosts_with_gpus(world, named), lambda h: (0 < len(h.free(GPU)) < len(BUSES),))
+    gpu = world.random.choice(
+        [gpu for gpu in _sound_gpus(host) if gpu not in host.holders] or _sound_gpus(host)
+    )
+    world.broken[host.name] = host
+    _withhold(world, host, gpu)
+    summary = f"{host.name} now offers {len(host.offered(GPU))} of its {len(BUSES)} GPUs."
+    return Outcome(summary, host, host.uuids[gpu])
+
+
+def _log_off_bus(world: World, host: Host, gpu: int, pod: Pod | None) -> Script:
+    address = f"NVRM: GPU 0000:{BUSES[gpu]}:00.0:"
+    kernel.log(
+        world,
+        host,
+        *kernel.xid(host, gpu, 79, "GPU has fallen off the bus."),
+        f"{address} GPU has fallen off the bus.",
+        f"{address} GPU serial number is {host.serial(gpu)}.",
+    )
+    yield 0.3
+    cleanup = f"{process(world)}, channel 0x00000008 caused by previous Xid 79"
+    messages = kernel.xid(host, gpu, 45, cleanup) if pod else []
+    kernel.log(world, host, *messages, *kernel.recovery_xid(host, gpu, kernel.REBOOT))
+
+
+def _fall_off_bus(world: World, host: Host, gpu: int, pod: Pod | None) -> Script:
+    world.broken[host.name] = host
+    host.lost.add(gpu)
+    yield 1
+    _withhold(world, host, gpu)
+    yield 1
+    if pod:
+        controllers.crash(world, pod, Exit(logs.traceback(pod, gpu, logs.LAUNCH_FAILURE)))
+
+
+def _corrupt_memory(world: World, host: Host, gpu: int, pod: Pod | None) -> Script:
+    world.broken[host.name] = host
+    host.memory_errors[gpu] += 1
+    host.memory_errors_since_boot[gpu] += 1
+    error = "An uncorrectable double bit error (DBE) has been detected on GPU in the framebuffer"
+    row = f"Row Remapper: New row ({world.random.getrandbits(36):#018x}) marked for remapping"
+    messages = kernel.xid(host, gpu, 48, f"{error} at partition 6, subpartition 1.")
+    messages += kernel.xid(host, gpu, 63, f"{row}, reset gpu to activate.")
+    # The driver can confine the damage to a process only where there is one.
+    if pod:
+        messages += kernel.xid(host, gpu, 94, f"{process(world)}, Contained: SM (0x1). RST: No, D-RST: No")
+    else:
+        messages += kernel.xid(host, gpu, 95, "Uncontained: FBHUB. RST: Yes, D-RST: No")
+        messages += kernel.recovery_xid(host, gpu, kernel.RESET)
+    kernel.log(world, host, *messages)
+    yield 1
+    _withhold(world, host, gpu)
+    yield 1
+    if pod:
+        controllers.crash(world, pod, Exit(logs.traceback(pod, gpu, logs.ECC_ERROR)))
+
+
+def _withhold(world: World, host: Host, gpu: int) -> None:
+    if host.up:
+        host.withheld.add(gpu)
+        nodes.report(world, host)
+
+
+def _sound_gpus(host: Host) -> list[int]:
+    return [gpu for gpu in host.offered(GPU) if gpu not in host.lost]
+
+
+def _hosts_with_gpus(world: World, named: Host | None) -> list[Host]:
+    hosts = [host for host in whole_gpu_hosts(world, named) if _sound_gpus(host)]
+    if not hosts:
+        raise FaultError(f"{named.name if named else 'The fleet'} has no working GPU left.")
+    return hosts
+
+
+def _training(world: World, host: Host) -> int:
+    """2 for a host in a distributed job, 1 for one with any job, else 0."""
+    pods = running_pods(world, host)
+    return max((pod.workload.distributed + (not pod.program.serves) for pod in pods), default=0)
+
+
+def _choose_gpu(
+    world: World, named: Host | None, prefer: Callable[[Host], tuple[int, ...]]
+) -> tuple[Host, int, Pod | None]:
+    """A working GPU: if possible a job's, else a server's, else an idle one."""
+    host = choose_host(world, _hosts_with_gpus(world, named), prefer)
+    sound = _sound_gpus(host)
+    for pod in sorted(running_pods(world, host), key=lambda pod: pod.program.serves):
+        if held := [gpu for gpu in pod.devices if gpu in sound]:
+            pod.doomed = True
+            return host, world.random.choice(held), pod
+    return host, world.random.choice(sound), None
+
+
+def _outcome(host: Host, gpu: int, pod: Pod | None, happened: str, note: str = "") -> Outcome:
+    user = f" while {pod.key} was using it" if pod else ""
+    return Outcome(f"GPU {gpu} of {host.name} {happened}{user}.{note}", host, host.uuids[gpu], pod)

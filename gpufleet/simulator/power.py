@@ -1,0 +1,43 @@
+"""Hosts going away and coming back."""
+
+from gpufleet.simulator import controllers, kernel, kubelet, nodes
+from gpufleet.simulator.host import Host
+from gpufleet.simulator.kubelet import Exit
+from gpufleet.simulator.store import NODES, PODS
+from gpufleet.simulator.world import Script, World
+
+BOOT_SECONDS = 3
+PLUGIN_START_SECONDS = 4
+
+
+def go_silent(world: World, host: Host) -> None:
+    """Nothing on the host answers any more, so its pods keep their last reported state."""
+    if not host.up:
+        return
+    host.up = False
+    nodes.report(world, host)
+    message = f"Node {host.name} status is now: NodeNotReady"
+    world.record_event(NODES, host.name, "NodeNotReady", message, source="node-controller")
+    for pod in world.pods_on(host):
+        with world.store.edit(PODS, pod.key) as stored:
+            kubelet.set_condition(stored, "Ready", False, world.now())
+
+
+def power_cycle(world: World, host: Host, off_seconds: float) -> Script:
+    """Off and on again, which clears every fault. As on real nodes, the GPUs return after the node."""
+    world.busy[host.name] = "rebooting"
+    go_silent(world, host)
+    yield off_seconds
+    host.boot(world.now() - BOOT_SECONDS)
+    host.plugin_up = host.exporter_up = False
+    nodes.report(world, host)
+    kernel.log_boot(world, host)
+    message = f"Node {host.name} has been rebooted, boot id: {host.boot_id}"
+    world.record_event(NODES, host.name, "Rebooted", message, warning=True)
+    for pod in world.pods_on(host):
+        controllers.crash(world, pod, Exit(code=255, reason="Unknown"))
+    yield PLUGIN_START_SECONDS
+    host.plugin_up = host.exporter_up = True
+    nodes.report(world, host)
+    del world.busy[host.name]
+    world.broken.pop(host.name, None)
