@@ -43,13 +43,14 @@ class Filters:
 
     def check(self, node: NodeState) -> Verdict:
         barriers = [*self._admission(node), *self._selector(node), *self._affinity(node)]
+        placed = self._bound and node.name == self._spec.node_name
         shortages, found = [], self._doubts.on(node)
-        for shortage in self._shortages(node):
+        for shortage in self._shortages(node, placed):
             if node.has_dra and is_gpu_resource(shortage.resource) and not shortage.size:
                 found.append(doubts.DRA)
             else:
                 shortages.append(shortage)
-        return Verdict(node, barriers, shortages, found)
+        return Verdict(node, barriers, shortages, [] if placed else found)
 
     def _admission(self, node: NodeState) -> Iterator[Barrier]:
         pin = self._spec.node_name
@@ -83,12 +84,11 @@ class Filters:
             reason = f"the node affinity needs {rule.text}, {wording.actual_text(rule.value_on(node))}"
             yield Barrier("affinity", rule.text, reason)
 
-    def _shortages(self, node: NodeState) -> Iterator[Shortage]:
-        counted = self._bound and node.name == self._spec.node_name
+    def _shortages(self, node: NodeState, placed: bool) -> Iterator[Shortage]:
         for resource in self._resources:
             need, offered = self._request[resource], node.allocatable.get(resource, 0)
             used = node.used.get(resource, 0)
-            if counted and used >= need:
+            if placed and used >= need:
                 used -= need
             if need > offered - used:
                 lost = max(0, node.capacity.get(resource, 0) - offered) if is_gpu_resource(resource) else 0

@@ -34,6 +34,8 @@ def read_manifest(data: object) -> kube.Pod:
         pod = msgspec.convert(_without_nulls(data, 0, count()), kube.Pod)
     except msgspec.ValidationError as error:
         raise ManifestError(f"The manifest is not a valid pod: {str(error).replace('`$.', '`')}.") from None
+    except UnicodeError:
+        raise ManifestError("The manifest has a field name that is not valid Unicode.") from None
     if not pod.spec.containers:
         raise ManifestError("spec.containers must list at least one container.")
     _check_size(pod.spec)

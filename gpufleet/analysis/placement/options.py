@@ -65,7 +65,8 @@ def _steps(verdict: Verdict) -> Iterator[str]:
     for shortage in verdict.shortages:
         missing = shortage.missing
         if _needs_repair(shortage):
-            yield f"repair {name}, which has lost {wording.amount(shortage.resource, shortage.lost, shortage.unit)}"
+            lost = wording.amount(shortage.resource, shortage.lost, shortage.unit)
+            yield f"repair {name}, which has lost {lost}"
             missing -= shortage.lost
         if missing > 0:
             to_free.append(wording.amount(shortage.resource, missing, shortage.unit))
@@ -111,7 +112,8 @@ def _other_gpus(request: Amounts, verdicts: Sequence[Verdict]) -> Iterator[str]:
             continue
         names = {name for verdict in verdicts for name, value in verdict.node.allocatable.items() if value}
         if offered := sorted(filter(is_gpu_resource, names)):
-            yield f"ask for {wording.listing(offered, 'or')} instead of {resource}, if the job can run on that"
+            others = wording.listing(offered, "or")
+            yield f"ask for {others} instead of {resource}, if the job can run on that"
 
 
 def _new_node(spec: kube.PodSpec, request: Amounts) -> Iterator[str]:

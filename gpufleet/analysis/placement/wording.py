@@ -17,7 +17,12 @@ def unit_of(resource: str, node: NodeState | None = None) -> str:
     """What one of a resource is called. A node's labels may show that its "GPUs" are parts of GPUs."""
     if not is_gpu_resource(resource):
         return _UNITS.get(resource, resource)
-    kind = resource_kind(resource, node.labels, node.capacity) if node else resource_kind(resource, {}, {})
+    labels, capacity = (node.labels, node.capacity) if node else ({}, {})
+    return _gpu_unit(resource, resource_kind(resource, labels, capacity))
+
+
+@lru_cache(maxsize=256)
+def _gpu_unit(resource: str, kind: str) -> str:
     model = resource.removeprefix("nvidia.com/").removeprefix("mig-").removesuffix(".shared")
     unit = _GPU_UNITS.get(kind, "GPU")
     return unit if model == "gpu" else f"{model} {unit}"
