@@ -1,0 +1,41 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).parent
+PARTITIONED = """
+from gpufleet.runtime import database
+database.start()
+from django.db import connection
+cursor = connection.cursor()
+cursor.execute("SELECT relname FROM pg_class WHERE relkind IN ('p', 'I') "
+               "AND relname ~ '^telemetry' ORDER BY 1")
+print(*(name for (name,) in cursor))
+"""
+
+
+def run(url, folder, *arguments):
+    """The suite's own Django is bound to SQLite, so PostgreSQL needs another process."""
+    settings = {
+        "DJANGO_SETTINGS_MODULE": "gpufleet.settings",
+        "GPUFLEET_DATABASE_URL": url,
+        "GPUFLEET_DATA_DIR": str(folder),
+    }
+    result = subprocess.run(
+        [sys.executable, *arguments], env=os.environ | settings, capture_output=True, text=True, timeout=300
+    )
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def test_starting_on_postgresql_makes_partitioned_tables_and_indexes(postgres_url, tmp_path):
+    assert run(postgres_url, tmp_path, "-c", PARTITIONED).split() == [
+        f"telemetry_{table}{index}" for table in ("rollup", "sample") for index in ("", "_at", "_pkey")
+    ]
+
+
+def test_storage_behaves_the_same_on_postgresql_and_survives_races(postgres_url, tmp_path):
+    files = [HERE / "test_storage.py", HERE / "postgres_cases.py"]
+    output = run(postgres_url, tmp_path, "-m", "pytest", "-q", "-p", "no:cacheprovider", *files)
+    assert "skipped" not in output
