@@ -22,9 +22,6 @@ class Adapter(DefaultAccountAdapter):
         "too_many_login_attempts": "Too many failed attempts. Wait five minutes and try again.",
     }
 
-    def is_open_for_signup(self, request: HttpRequest) -> bool:
-        return False
-
     def set_password(self, user: User, password: str) -> None:
         users.set_password(user, password, actor=user)
 

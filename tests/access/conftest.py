@@ -1,0 +1,25 @@
+import pytest
+from django.core.cache import cache
+from django.test import Client
+
+from apps.access.services import tokens, users
+from apps.activity.models import Event
+
+PASSWORD = "correct horse battery"
+
+
+@pytest.fixture(autouse=True)
+def _forget_rate_limits():
+    cache.clear()
+
+
+def person(role):
+    return users.add(role, [role], password=PASSWORD)
+
+
+def bearer(user):
+    return Client(headers={"Authorization": f"Bearer {tokens.issue(user, 'test')}"})
+
+
+def audited(kind):
+    return list(Event.objects.filter(audited=True, kind__startswith=kind).order_by("id"))
