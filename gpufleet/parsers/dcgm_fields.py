@@ -9,8 +9,8 @@ from gpufleet.domain.telemetry import Field
 class Metric(NamedTuple):
     field: Field
     # Two factors, because 57 / 100 is 0.57 and 57 * 0.01 is not.
-    times: float = 1
-    over: float = 1
+    times: float = 1.0
+    over: float = 1.0
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 from typing import NamedTuple
 
 from gpufleet.domain.pci import pci_address
@@ -28,6 +29,9 @@ _SLICES = re.compile(r"([1-9])g\.")
 _MIG_SUMMED = {Field.MEMORY_USED_BYTES, Field.MEMORY_FREE_BYTES}
 _MIG_AVERAGED = {Field.ENGINE_ACTIVE_RATIO, Field.TENSOR_ACTIVE_RATIO, Field.DRAM_ACTIVE_RATIO}
 _MIG_WITHHELD = {Field.REMAPPED_ROWS_UNCORRECTABLE, Field.ROW_REMAP_FAILED, Field.ROW_REMAP_PENDING}
+
+# Nodes of one make share their addresses.
+_pci_address = lru_cache(maxsize=1024)(pci_address)
 
 
 class _Source(NamedTuple):
@@ -87,7 +91,7 @@ def _uuid(samples: Samples) -> str:
 
 
 def _known(value: float) -> bool:
-    return 0 <= value < _SENTINELS_FROM and value not in _SENTINELS
+    return 0.0 <= value < _SENTINELS_FROM and value not in _SENTINELS
 
 
 def _whole_ratios_are_percentages(groups: list[Samples]) -> bool:
@@ -106,13 +110,15 @@ def _values(raw: dict[str, float], whole_is_percent: bool) -> dict[Field, float]
     values: dict[Field, float] = {}
     ratios, halves = {}, {}
     for name, value in raw.items():
-        if not _known(value):
+        # Most values are too small to be a sentinel, which spares the call.
+        if not (0.0 <= value < 2e9 or _known(value)):
             continue
         if metric := dcgm_fields.METRICS.get(name):
             field, times, over = metric
+            value = value * times / over
             # Names for another GPU generation can read zero beside the one that counts.
-            if field not in values or value * times / over > values[field]:
-                values[field] = value * times / over
+            if field not in values or value > values[field]:
+                values[field] = value
         elif name in dcgm_fields.RATIO_OR_PERCENT:
             percent = whole_is_percent or value > _LARGEST_RATIO
             ratios[dcgm_fields.RATIO_OR_PERCENT[name]] = min(value / 100 if percent else value, 1.0)
@@ -121,7 +127,7 @@ def _values(raw: dict[str, float], whole_is_percent: bool) -> dict[Field, float]
     for field, value in halves.items():
         values[field] = values.get(field, 0) + value
     # Where both names are given, the one whose unit is certain wins.
-    return ratios | values
+    return ratios | values if ratios else values
 
 
 def _holder(labels: dict[str, str], instance: int | None) -> Holder | None:
@@ -141,18 +147,20 @@ def _reading(uuid: str, sources: list[_Source]) -> GpuReading:
     index = _small_number(_label(sources, "gpu"))
     if index is None:
         raise NotMetrics("A GPU in the reply has no index: its gpu label must be a number below 10000.")
-    instances: dict[int | None, list[_Source]] = defaultdict(list)
+    instances: dict[int, list[_Source]] = {}
     for source in sources:
-        instances[source.instance].append(source)
-    numbers = sorted(number for number in instances if number is not None)
+        if source.instance is not None:
+            instances.setdefault(source.instance, []).append(source)
+    board = _widest([source for source in sources if source.instance is None])
+    numbers = sorted(instances)
     mig = [
         (_label(instances[number], "GPU_I_PROFILE")[:64], _widest(instances[number])) for number in numbers
     ]
     return GpuReading(
         uuid=uuid,
         index=index,
-        values=_across_instances(mig) | _widest(instances[None]),
-        pci=pci_address(_label(sources, "pci_bus_id")),
+        values=_across_instances(mig) | board if mig else board,
+        pci=_pci_address(_label(sources, "pci_bus_id")[:64]),
         model=_label(sources, "modelName")[:100],
         serial=_label(sources, "DCGM_FI_DEV_BOARD_SERIAL", "DCGM_FI_DEV_SERIAL")[:64],
         holders=tuple(dict.fromkeys(source.holder for source in sources if source.holder)),
@@ -162,6 +170,8 @@ def _reading(uuid: str, sources: list[_Source]) -> GpuReading:
 
 def _widest(sources: list[_Source]) -> dict[Field, float]:
     """Each field from the device's own series where there is one, else from a sharer's copy."""
+    if len(sources) == 1:
+        return sources[0].values
     values: dict[Field, float] = {}
     for source in sorted(sources, key=lambda source: source.narrowness, reverse=True):
         values |= source.values
@@ -195,4 +205,4 @@ def _label(sources: list[_Source], *names: str) -> str:
 
 
 def _small_number(text: str) -> int | None:
-    return int(text) if _SMALL_NUMBER.fullmatch(text) else None
+    return int(text) if text and _SMALL_NUMBER.fullmatch(text) else None

@@ -29,28 +29,34 @@ def read_samples(body: bytes) -> list[Samples]:
     """Every labelled sample. One bad line refuses the reply: skipping it could make a GPU look lost."""
     if b"\0" in body:
         raise NotMetrics("The reply is binary data, not Prometheus metrics.")
-    lines = body.decode("utf-8-sig", errors="replace").split("\n")
-    groups: dict[str, Samples] = {}
-    names: dict[str, str] = {}
+    lines = body.decode(errors="replace").removeprefix("\ufeff").split("\n")
+    groups: list[Samples] = []
+    by_labels: dict[str, dict[str, float]] = {}
     for line in lines:
         if not line or line[0] == "#":
             continue
         head, _, rest = line.partition("{")
         label_text, closed, tail = rest.rpartition("}")
         try:
-            if not closed or head not in names:
-                if not closed or not (name := _NAME.fullmatch(head)):
-                    _check_unlabelled(line)
-                    continue
-                names[head] = name[1]
-            group = groups.get(label_text) or groups.setdefault(label_text, Samples(_labels(label_text), {}))
+            name = head if head.isidentifier() else _metric_name(head)
+            if not (closed and name):
+                _check_unlabelled(line)
+                continue
+            if (values := by_labels.get(label_text)) is None:
+                values = by_labels[label_text] = {}
+                groups.append(Samples(_labels(label_text), values))
             try:
-                group.values[names[head]] = float(tail)
+                values[name] = float(tail)
             except ValueError:
-                group.values[names[head]] = _first_number(tail)
+                values[name] = _first_number(tail)
         except ValueError:
             raise _refusal(line, lines.index(line) + 1) from None
-    return list(groups.values())
+    return groups
+
+
+def _metric_name(text: str) -> str:
+    name = _NAME.fullmatch(text)
+    return name[1] if name else ""
 
 
 def _check_unlabelled(line: str) -> None:
