@@ -73,7 +73,8 @@ def _fail_job(world: World, workload: Workload) -> Script:
 def _create_pod(world: World, workload: Workload, index: int, at: float) -> Pod:
     program = workload.program
     name, labels, owner = manifests.identity(workload, index, world.random)
-    metadata = world.metadata(name, program.namespace, at) | {"labels": labels, "ownerReferences": [owner]}
+    metadata = world.metadata(name, program.namespace, at)
+    metadata.update(labels=labels, ownerReferences=[owner])
     pod = Pod(workload, index, name, metadata["uid"])
     world.pods[pod.key] = pod
     spec = manifests.pod_spec(workload)
