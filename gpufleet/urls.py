@@ -6,7 +6,7 @@ from django.urls import include, path
 
 _APPS = {
     name: import_module(f"apps.{name}.urls")
-    for name in ("dashboard", "incidents", "inventory", "collection", "access", "activity")
+    for name in ("dashboard", "incidents", "workloads", "inventory", "collection", "access", "activity")
 }
 
 urlpatterns = [

@@ -6,10 +6,13 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.utils import timezone
 
 from apps.activity.models import Lease
+
+# Every holder in this process begins with it.
+_PROCESS = uuid.uuid4().hex[:16]
 
 
 class LeaseLost(Exception):
@@ -38,7 +41,7 @@ class Held:
 @contextmanager
 def claim(name: str, *, seconds: float) -> Iterator[Held | None]:
     """Yield the lease, or None while another worker has it. Losing it ends the block quietly."""
-    held = Held(name, uuid.uuid4().hex, timedelta(seconds=seconds))
+    held = Held(name, _PROCESS + uuid.uuid4().hex[:16], timedelta(seconds=seconds))
     now = timezone.now()
     if not _take(held):
         Lease.objects.bulk_create([Lease(name=name, holder="", expires_at=now)], ignore_conflicts=True)
@@ -60,6 +63,12 @@ def _take(held: Held) -> bool:
 
 def held_names() -> set[str]:
     return set(Lease.objects.filter(expires_at__gt=timezone.now()).values_list("name", flat=True))
+
+
+def release_own() -> None:
+    """On the way out, so that the next worker need not wait for these leases to run out."""
+    with suppress(DatabaseError):
+        Lease.objects.filter(holder__startswith=_PROCESS).update(holder="", expires_at=timezone.now())
 
 
 def release_all() -> None:

@@ -1,4 +1,13 @@
-from django.urls import URLPattern
+from django.urls import URLPattern, path
+
+from apps.incidents import api
 
 urlpatterns: list[URLPattern] = []
-api_urlpatterns: list[URLPattern] = []
+
+api_urlpatterns = [
+    path("incidents/", api.IncidentList.as_view(), name="incidents"),
+    path("incidents/<int:pk>/", api.IncidentDetail.as_view(), name="incident"),
+    path("incidents/<int:pk>/evidence/", api.EvidenceList.as_view(), name="incident_evidence"),
+    path("incidents/<int:pk>/diagnoses/", api.DiagnosisList.as_view(), name="incident_diagnoses"),
+    path("incidents/<int:pk>/resolve/", api.Resolve.as_view(), name="incident_resolve"),
+]

@@ -2,8 +2,22 @@
 
 import click
 
+from gpufleet.cli import clusters, people, serve
+
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="gpufleet")
 def main() -> None:
     """Watch GPU fleets on Kubernetes and explain their failures."""
+
+
+for _command in (
+    serve.serve,
+    serve.worker,
+    serve.beat,
+    clusters.cluster,
+    people.user,
+    people.token,
+    people.team,
+):
+    main.add_command(_command)

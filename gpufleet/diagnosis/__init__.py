@@ -1,0 +1,1 @@
+"""From signals to incidents and their causes, as pure functions."""

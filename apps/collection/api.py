@@ -1,0 +1,116 @@
+from typing import Any
+
+from django_filters import rest_framework as filters
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, serializers, status
+from rest_framework.fields import empty
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from apps.accounts.models import Role
+from apps.accounts.permissions import requires
+from apps.collection.models import Exporter, Source, SourceState
+from apps.collection.services.ingest import ingest_kernel_log
+from apps.inventory.filters import InCluster
+from apps.inventory.serializers import ClusterName
+
+TAGS = ["collection"]
+
+
+class LogText(serializers.CharField):
+    """Takes the NULs and broken characters that real logs hold, which a plain field refuses."""
+
+    def run_validation(self, data: Any = empty) -> str:
+        return data if isinstance(data, str) else super().run_validation(data)
+
+
+class KernelLogSerializer(serializers.Serializer):
+    cluster = ClusterName()
+    node = serializers.CharField(max_length=253)
+    boot_id = serializers.CharField(
+        max_length=64,
+        allow_blank=True,
+        default="",
+        help_text="Default: the boot that Kubernetes last reported.",
+    )
+    text = LogText(allow_blank=True, help_text="Kernel log lines. Sending them again changes nothing.")
+    booted_at = serializers.DateTimeField(
+        allow_null=True,
+        default=None,
+        help_text="When this boot began; it dates lines that have only an uptime.",
+    )
+
+
+class ReceiptSerializer(serializers.Serializer):
+    lines = serializers.IntegerField()
+    events = serializers.IntegerField(help_text="Lines that report a fault.")
+    new_events = serializers.IntegerField(help_text="Those not sent before.")
+
+
+class IngestLogs(APIView):
+    permission_classes = [requires(Role.RESPONDER)]
+
+    @extend_schema(
+        tags=TAGS,
+        summary="Send a node's kernel log lines",
+        request=KernelLogSerializer,
+        responses={status.HTTP_202_ACCEPTED: ReceiptSerializer},
+    )
+    def post(self, request: Request) -> Response:
+        given = KernelLogSerializer(data=request.data)
+        given.is_valid(raise_exception=True)
+        sent = given.validated_data
+        receipt = ingest_kernel_log(
+            sent["cluster"], sent["node"], sent["boot_id"], sent["text"], sent["booted_at"]
+        )
+        return Response(ReceiptSerializer(receipt).data, status.HTTP_202_ACCEPTED)
+
+
+class SourceSerializer(serializers.ModelSerializer):
+    cluster = serializers.CharField(source="cluster.name")
+    state = serializers.ChoiceField(SourceState.choices)
+
+    class Meta:
+        model = Source
+        fields = ["cluster", "resource", "state", "last_success_at", "last_error_at", "last_error"]
+
+
+@extend_schema(tags=TAGS, summary="How reading each kind of Kubernetes object is going")
+class SourceList(generics.ListAPIView):
+    queryset = Source.objects.select_related("cluster")
+    serializer_class = SourceSerializer
+    filterset_class = InCluster
+
+
+class ExporterSerializer(serializers.ModelSerializer):
+    cluster = serializers.CharField(source="node.cluster.name")
+    node = serializers.CharField(source="node.name")
+    last_success_at = serializers.DateTimeField(source="node.telemetry_at", allow_null=True)
+    lacks = serializers.ListField(
+        child=serializers.CharField(), help_text="Health fields that it does not export."
+    )
+
+    class Meta:
+        model = Exporter
+        fields = [
+            "cluster",
+            "node",
+            "via_proxy",
+            "failures",
+            "last_success_at",
+            "last_error_at",
+            "last_error",
+            "lacks",
+        ]
+
+
+class ExporterFilter(filters.FilterSet):
+    cluster = filters.CharFilter("node__cluster__name", label="The cluster's name")
+
+
+@extend_schema(tags=TAGS, summary="How scraping each node's exporter is going")
+class ExporterList(generics.ListAPIView):
+    queryset = Exporter.objects.select_related("node__cluster").defer("memory", "node__labels")
+    serializer_class = ExporterSerializer
+    filterset_class = ExporterFilter

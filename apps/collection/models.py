@@ -1,0 +1,112 @@
+from datetime import timedelta
+
+from django.db import models
+from django.utils import timezone
+
+from apps.inventory.models import Cluster, Node, Pod
+
+# A watch reports in at least every half minute, so a source silent for this long is not being read.
+SILENT = timedelta(seconds=60)
+
+
+class Route(models.TextChoices):
+    AUTO = "auto", "Pod IP, else the API server's proxy"
+    DIRECT = "direct", "Pod IP"
+    PROXY = "proxy", "The API server's proxy"
+
+
+class Connection(models.Model):
+    """How to reach a cluster and its exporters. A cluster without one is not watched."""
+
+    cluster = models.OneToOneField(Cluster, models.CASCADE, related_name="connection")
+    # Empty for the service account of the pod that gpufleet runs in.
+    sealed_kubeconfig = models.TextField(blank=True)
+    server = models.TextField()
+
+    # Empty for the two standard labels.
+    exporter_selector = models.JSONField(default=dict)
+    exporter_namespace = models.TextField(blank=True)
+    exporter_port = models.IntegerField(null=True)
+    exporter_tls = models.BooleanField(default=False)
+    exporter_verify_tls = models.BooleanField(default=True)
+    exporter_ca = models.TextField(blank=True)
+    exporter_server_name = models.TextField(blank=True)
+    sealed_exporter_authorization = models.TextField(blank=True)
+    # By node name; under "*", a template for all other nodes.
+    exporter_urls = models.JSONField(default=dict)
+    exporter_route = models.CharField(max_length=8, choices=Route, default=Route.AUTO)
+
+    # When each periodic job of this cluster is next due.
+    targets_due_at = models.DateTimeField(default=timezone.now)
+    conditions_due_at = models.DateTimeField(default=timezone.now)
+    review_due_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.server
+
+
+class SourceState(models.TextChoices):
+    WAITING = "waiting", "Not read yet"
+    OK = "ok", "Working"
+    FAILING = "failing", "Failing"
+    SILENT = "silent", "Not being read"
+    FORBIDDEN = "forbidden", "Forbidden"
+    ABSENT = "absent", "Not served"
+
+
+class Source(models.Model):
+    """One kind of Kubernetes object in one cluster, and how far it has been read."""
+
+    cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="sources")
+    resource = models.CharField(max_length=40)
+    # The resourceVersion to resume from; empty when a full list is needed.
+    cursor = models.TextField(blank=True)
+    outcome = models.CharField(max_length=12, choices=SourceState, default=SourceState.WAITING)
+    last_success_at = models.DateTimeField(null=True)
+    last_error_at = models.DateTimeField(null=True)
+    last_error = models.TextField(blank=True)
+    failures = models.IntegerField(default=0)
+    due_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["cluster", "resource"], name="one_source_per_resource")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.cluster} {self.resource}"
+
+    @property
+    def state(self) -> SourceState:
+        if (
+            self.outcome == SourceState.OK
+            and self.last_success_at
+            and self.last_success_at < timezone.now() - SILENT
+        ):
+            return SourceState.SILENT
+        return SourceState(self.outcome)
+
+
+class Exporter(models.Model):
+    """Where a GPU node's telemetry comes from, and how the last scrape went."""
+
+    node = models.OneToOneField(Node, models.CASCADE, related_name="exporter")
+    # Empty while no exporter has been found for the node.
+    url = models.TextField(blank=True)
+    pod = models.ForeignKey(Pod, models.SET_NULL, null=True, related_name="+")
+    port = models.IntegerField(null=True)
+    via_proxy = models.BooleanField(default=False)
+    due_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    last_attempt_at = models.DateTimeField(null=True)
+    last_error_at = models.DateTimeField(null=True)
+    last_error = models.TextField(blank=True)
+    # Scrapes missed in a row. The last success is the node's `telemetry_at`.
+    failures = models.IntegerField(default=0)
+    lacks = models.JSONField(default=list)
+    # What the last scrape of this boot read on the gauges and counters whose changes are evidence.
+    memory = models.JSONField(default=dict)
+    memory_boot_id = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.url

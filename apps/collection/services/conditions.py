@@ -1,0 +1,113 @@
+"""What is wrong because of how long it has lasted: lost GPUs, silent nodes, pods that wait."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+import msgspec
+from django.conf import settings
+from django.utils import timezone
+
+from apps.activity import leases
+from apps.collection.models import Exporter, SourceState
+from apps.collection.services import pending
+from apps.evidence.models import Signal
+from apps.evidence.services import signals
+from apps.inventory.models import Cluster, Node
+from apps.inventory.models.nodes import fresh_since
+from gpufleet.analysis import capacity
+from gpufleet.connectors.kubernetes import NODES, PODS
+from gpufleet.domain.signals import Kind, Origin
+
+MISSED_SCRAPES = 3
+_KINDS = (Kind.ALLOCATABLE_SHORT, Kind.NODE_NOT_READY, Kind.TELEMETRY_LOST, Kind.POD_UNSCHEDULED)
+
+
+def check(cluster_id: int) -> None:
+    with leases.claim(f"conditions:{cluster_id}", seconds=60) as lease:
+        cluster = Cluster.objects.get(pk=cluster_id)
+        # An inventory that is not being read says nothing about now, either way.
+        if lease is None or not _is_current(cluster):
+            return
+        now = timezone.now()
+        standing = signals.standing(cluster.signals.all())
+        holding = [
+            *_shortfalls(cluster, standing, now),
+            *_not_ready(cluster, standing, now),
+            *_silent(cluster, standing, now),
+            *pending.unscheduled(cluster, now),
+        ]
+        with lease.transaction():
+            cluster.lock()
+            signals.hold_only(cluster.signals.filter(kind__in=_KINDS), holding, now)
+            signals.clear(cluster.signals.filter(ongoing=True, node__removed_at__isnull=False), now)
+
+
+def _is_current(cluster: Cluster) -> bool:
+    sources = cluster.sources.filter(resource__in=[NODES.name, PODS.name])
+    return [source.state for source in sources] == [SourceState.OK] * 2
+
+
+def _excused(node: Node, now: datetime) -> bool:
+    return node.scaling_down or node.in_grace(now)
+
+
+def _shortfalls(cluster: Cluster, standing: set[tuple[str, str]], now: datetime) -> Iterator[Signal]:
+    for node in Node.objects.with_gpus().filter(cluster=cluster, short_since__isnull=False):
+        resources = msgspec.convert(node.resources, list[capacity.ResourceCount])
+        offers = [
+            f"{r.allocatable} of its {r.capacity} {'GPUs' if r.kind == 'whole' else r.name}"
+            for r in resources
+            if r.allocatable < r.capacity
+        ]
+        signal = _on_node(
+            node, Kind.ALLOCATABLE_SHORT, f"{node} offers {' and '.join(offers) or 'no GPUs at all'}.", now
+        )
+        signal.details = {"none_left": not any(resource.allocatable for resource in resources)}
+        # A further loss is a new signal.
+        signal.subject = f"{node.pk}/{sum(resource.allocatable for resource in resources)}"
+        # What the first listing found could be any age.
+        signal.age_known = bool(
+            cluster.watched_since and node.short_since and node.short_since > cluster.watched_since
+        )
+        # Grace excuses what begins during it. It is no cure for what was already wrong.
+        if (signal.kind, signal.subject) in standing or (node.ready and not _excused(node, now)):
+            yield signal
+
+
+def _not_ready(cluster: Cluster, standing: set[tuple[str, str]], now: datetime) -> Iterator[Signal]:
+    for node in Node.objects.with_gpus().filter(cluster=cluster, ready=False):
+        since = min(node.ready_changed_at or node.first_seen_at, now)
+        reason = f": {node.not_ready_reason.rstrip('.')}" if node.not_ready_reason else ""
+        signal = _on_node(node, Kind.NODE_NOT_READY, f"{node} is not Ready{reason}.", since)
+        overdue = now - since >= timedelta(seconds=settings.NOT_READY_SECONDS)
+        if (signal.kind, signal.subject) in standing or (overdue and not _excused(node, now)):
+            yield signal
+
+
+def _silent(cluster: Cluster, standing: set[tuple[str, str]], now: datetime) -> Iterator[Signal]:
+    # A cluster that never had an exporter has lost nothing; the sources page says what it lacks.
+    if not cluster.nodes.filter(telemetry_at__isnull=False).exists():
+        return
+    # Counting attempts, not time, keeps our own downtime from looking like the exporters'.
+    failing = Exporter.objects.filter(
+        node__cluster=cluster, node__removed_at=None, failures__gte=MISSED_SCRAPES
+    )
+    for exporter in failing.exclude(node__telemetry_at__gte=fresh_since(now)).select_related("node"):
+        node = exporter.node
+        signal = _on_node(node, Kind.TELEMETRY_LOST, f"No telemetry from {node}. {exporter.last_error}", now)
+        signal.source = Origin.EXPORTER
+        if (signal.kind, signal.subject) in standing or (node.ready and not _excused(node, now)):
+            yield signal
+
+
+def _on_node(node: Node, kind: Kind, text: str, since: datetime) -> Signal:
+    return Signal(
+        cluster_id=node.cluster_id,
+        node=node,
+        kind=kind,
+        subject=str(node.pk),
+        source=Origin.KUBERNETES,
+        text=text,
+        boot_id=node.boot_id,
+        occurred_at=since,
+    )

@@ -1,0 +1,64 @@
+"""Kernel lines pushed to us."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db import transaction
+from django.utils import timezone
+
+from apps.core.errors import Invalid
+from apps.evidence.services import kernel
+from apps.inventory.models import Cluster, Node
+from apps.inventory.services import devices
+from gpufleet.domain.kernel import KernelLog
+from gpufleet.parsers.kernel import parse_kernel_log
+
+
+@dataclass(frozen=True)
+class Receipt:
+    lines: int
+    events: int
+    new_events: int
+
+
+def ingest_kernel_log(
+    cluster: Cluster, node_name: str, boot_id: str, text: str, booted_at: datetime | None = None
+) -> Receipt:
+    """Store what the lines say. No `boot_id` means the boot that Kubernetes last reported."""
+    log = parse_kernel_log(text)
+    with transaction.atomic():
+        cluster.lock()
+        now = timezone.now()
+        node = _node(cluster, node_name, boot_id)
+        boot_id = node.boot_id if _same_boot(boot_id or node.boot_id, node.boot_id) else boot_id
+        if boot_id == node.boot_id and node.removed_at is None:
+            _learn_cards(node, log, now)
+        new = kernel.record(node, boot_id, log, booted_at, now)
+        Node.objects.filter(pk=node.pk).update(kernel_log_at=now)
+    return Receipt(log.lines, len(log.events), new)
+
+
+def _node(cluster: Cluster, name: str, boot_id: str) -> Node:
+    """A node's last lines can arrive after it is deleted, or after a namesake has taken its place."""
+    namesakes = list(cluster.nodes.filter(name=name).order_by("-first_seen_at", "-pk")[:10])
+    if not namesakes:
+        hint = "" if cluster.watched_since else " It has not been read yet: send these lines again shortly."
+        raise Invalid(f"Cluster {cluster} has no node named {name!r}.{hint}")
+    return next((node for node in namesakes if _same_boot(boot_id, node.boot_id)), namesakes[0])
+
+
+def _same_boot(one: str, other: str) -> bool:
+    """The journal writes a boot ID without dashes."""
+    return one.replace("-", "").lower() == other.replace("-", "").lower()
+
+
+def _learn_cards(node: Node, log: KernelLog, now: datetime) -> None:
+    """The driver's own line ties an address to a UUID where the exporter cannot, or never saw the card."""
+    installed = list(node.devices.filter(installed=True))
+    taken = {card.pci: card.uuid for card in installed}
+    sightings = [
+        devices.Sighting(found.uuid, pci=found.pci, serial=found.serial)
+        for found in log.identities
+        if found.uuid and taken.get(found.pci, found.uuid) == found.uuid
+    ]
+    devices.observe(node, installed, sightings, now, complete=False)

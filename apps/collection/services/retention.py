@@ -1,0 +1,49 @@
+"""Forgetting what is old, unless an incident cites it."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from apps.activity import leases
+from apps.evidence.models import ClusterEvent, PodFailure, SeenLines, Signal
+from apps.inventory.models import Pod
+from apps.telemetry import services as telemetry
+from apps.workloads import services as jobs
+
+ROWS_AT_ONCE = 2000
+
+
+def expire() -> None:
+    with leases.claim("retention", seconds=300) as lease:
+        if lease is None:
+            return
+        now = timezone.now()
+        telemetry.maintain(now)
+        before = now - timedelta(days=settings.EVIDENCE_DAYS)
+        _delete(Signal.objects.filter(exhibit=None, ongoing=False, updated_at__lt=before))
+        _delete(PodFailure.objects.filter(signals=None, at__lt=before, pod__gone_at__lt=before))
+        _delete(Pod.objects.filter(signals=None, incidents=None, gone_at__lt=before))
+        jobs.expire(before)
+
+        # A pod's events last as long as the pod does; those of pods that we never kept go soon.
+        of_kept_pod = Exists(
+            Pod.objects.filter(cluster=OuterRef("cluster"), uid=OuterRef("object_uid"), wants_gpus=True)
+        )
+        stray = Q(object_kind="Pod", last_at__lt=now - timedelta(hours=1))
+        _delete(ClusterEvent.objects.filter(stray | Q(last_at__lt=before), ~of_kept_pod))
+
+        over = ~Q(boot_id=F("node__boot_id")) | Q(node__removed_at__isnull=False)
+        _delete(SeenLines.objects.filter(over, updated_at__lt=before))
+        _delete(Session.objects.filter(expire_date__lt=now))
+
+
+def _delete(rows: QuerySet[Any]) -> None:
+    """A bounded bite, so that collection never waits long. The next run takes the rest."""
+    if pks := list(rows.values_list("pk", flat=True)[:ROWS_AT_ONCE]):
+        with transaction.atomic():
+            rows.filter(pk__in=pks).delete()

@@ -1,0 +1,75 @@
+"""Finding the work that is due. Messages only wake workers: whatever is lost, a later sweep finds again."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Q, QuerySet
+
+from apps.activity.events import clusters_waiting
+from apps.collection.models import Connection, Exporter, Source
+from apps.collection.services import pod_logs, scrapes, sync
+from apps.incidents.services import review
+from gpufleet.connectors.kubernetes import NODES
+
+DISCOVER_EVERY = timedelta(seconds=5)
+CONDITIONS_EVERY = timedelta(seconds=3)
+# With no news, time alone can still settle a fault or end an incident.
+REVIEW_EVERY = timedelta(seconds=10)
+# How long a message may wait for a worker before it is dropped and sent again.
+MESSAGE_SECONDS = 10
+
+
+def sources(now: datetime, busy: set[str]) -> list[int]:
+    # Everything else hangs on nodes, so they are read first.
+    begun = Source.objects.filter(resource=NODES.name, last_success_at__isnull=False).values("cluster")
+    due = Source.objects.filter(Q(resource=NODES.name) | Q(cluster__in=begun), due_at__lte=now)
+    idle = [pk for pk in due.values_list("pk", flat=True) if sync.lease_name(pk) not in busy]
+    resend_at = now + timedelta(seconds=MESSAGE_SECONDS)
+    return list(
+        _take(Source.objects.filter(pk__in=idle), "due_at", now, resend_at).values_list("pk", flat=True)
+    )
+
+
+def shards(now: datetime) -> Iterator[tuple[int, list[int]]]:
+    # Half a sweep early, or each round would slip by one sweep.
+    next_at = now + timedelta(seconds=settings.SCRAPE_INTERVAL_SECONDS - 0.5)
+    by_cluster = defaultdict(list)
+    for cluster_id, pk in _take(Exporter.objects.all(), "due_at", now, next_at).values_list(
+        "node__cluster", "pk"
+    ):
+        by_cluster[cluster_id].append(pk)
+    for cluster_id, pks in by_cluster.items():
+        for start in range(0, len(pks), scrapes.SHARD_NODES):
+            yield cluster_id, pks[start : start + scrapes.SHARD_NODES]
+
+
+def log_lanes(now: datetime, busy: set[str]) -> list[tuple[int, int]]:
+    waiting = pod_logs.due(now).values_list("pod__cluster", "lane").distinct()
+    return [lane for lane in waiting if pod_logs.lease_name(*lane) not in busy]
+
+
+def discoveries(now: datetime) -> set[int]:
+    return _clusters("targets_due_at", now, DISCOVER_EVERY)
+
+
+def condition_checks(now: datetime) -> set[int]:
+    return _clusters("conditions_due_at", now, CONDITIONS_EVERY)
+
+
+def reviews(now: datetime, busy: set[str]) -> list[int]:
+    due = clusters_waiting(review.CONSUMER) | _clusters("review_due_at", now, REVIEW_EVERY)
+    return [cluster_id for cluster_id in due if review.lease_name(cluster_id) not in busy]
+
+
+def _clusters(field: str, now: datetime, every: timedelta) -> set[int]:
+    return set(_take(Connection.objects.all(), field, now, now + every).values_list("cluster", flat=True))
+
+
+def _take(rows: QuerySet[Any], field: str, now: datetime, next_at: datetime) -> QuerySet[Any]:
+    """Postpone the rows that are due, and return them. Of two sweeps at once, each row goes to one."""
+    due = rows.filter(**{f"{field}__lte": now})
+    # Looking first spares an idle SQLite database its write lock.
+    return rows.filter(**{field: next_at}) if due.exists() and due.update(**{field: next_at}) else rows.none()

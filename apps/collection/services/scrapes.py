@@ -1,0 +1,146 @@
+"""Scraping a shard of a cluster's nodes, and storing what their exporters say."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from apps.collection.models import Connection, Exporter
+from apps.collection.services import fetching
+from apps.evidence.models import Signal
+from apps.evidence.services import readings, signals
+from apps.inventory.models import Cluster, Device, Node
+from apps.inventory.services import changes, counts, devices, grace, pods
+from apps.telemetry import services as telemetry
+from gpufleet.domain.telemetry import Scrape
+from gpufleet.parsers.exporter import NotMetrics, missing_health_fields, parse_metrics
+
+SHARD_NODES = 128
+NO_GPUS = "The exporter answered, but with no readings from any GPU."
+OTHER_NODES_GPUS = "The exporter reports GPUs that another node is reporting too. Is its address right?"
+
+
+@dataclass(frozen=True)
+class _Result:
+    exporter: Exporter
+    via_proxy: bool
+    scrape: Scrape | None = None
+    error: str = ""
+
+
+def scrape(cluster_id: int, exporter_ids: Sequence[int]) -> None:
+    connection = Connection.objects.select_related("cluster").filter(cluster=cluster_id).first()
+    started = timezone.now()
+    if connection is None or not (exporters := _claim(exporter_ids, started)):
+        return
+    replies = fetching.fetch(connection, exporters)
+    results = [_read(exporter, reply) for exporter, reply in zip(exporters, replies, strict=True)]
+    with transaction.atomic():
+        connection.cluster.lock()
+        _store(connection.cluster, results, started)
+
+
+def _claim(exporter_ids: Sequence[int], now: datetime) -> list[Exporter]:
+    """`last_attempt_at` is each exporter's lease: a doubled message finds it taken, a slow scrape loses it."""
+    wanted = Exporter.objects.filter(pk__in=exporter_ids)
+    wanted.exclude(last_attempt_at__gt=now - timedelta(seconds=0.5)).update(last_attempt_at=now)
+    return list(wanted.filter(last_attempt_at=now).select_related("pod").defer("pod__spec", "pod__labels"))
+
+
+def _read(exporter: Exporter, reply: fetching.Reply) -> _Result:
+    if reply.error:
+        return _Result(exporter, reply.via_proxy, error=reply.error)
+    try:
+        parsed = parse_metrics(reply.body)
+    except NotMetrics as error:
+        return _Result(exporter, reply.via_proxy, error=str(error))
+    if not any(gpu.answering for gpu in parsed.gpus):
+        return _Result(exporter, reply.via_proxy, error=NO_GPUS)
+    return _Result(exporter, reply.via_proxy, parsed)
+
+
+def _store(cluster: Cluster, results: Sequence[_Result], at: datetime) -> None:
+    # Read again under the lock. A scrape that a newer one has overtaken is dropped.
+    current = Exporter.objects.filter(
+        pk__in=[result.exporter.pk for result in results], node__removed_at=None
+    )
+    current = current.exclude(node__telemetry_at__gte=at).exclude(last_error_at__gte=at)
+    exporters = current.select_related("node").defer("node__labels", "node__taints").in_bulk()
+    installed = defaultdict(list)
+    for card in Device.objects.filter(node__in=[e.node_id for e in exporters.values()], installed=True):
+        installed[card.node_id].append(card)
+
+    scraped, regrown = [], []
+    for result in results:
+        if exporter := exporters.get(result.exporter.pk):
+            before = installed[exporter.node_id]
+            if found := _store_one(exporter, result, before, at):
+                scraped.append(found)
+                regrown += [exporter.node.name] if len(found.cards) != len(before) else []
+    if not scraped:
+        return
+    nodes = [found.node for found in scraped]
+    Node.objects.filter(pk__in=[node.pk for node in nodes]).update(telemetry_at=at)
+    counts.recount(cluster, regrown)
+    pods.hold({s.node: {card: gpu.holders for card, gpu in s.answering()} for s in scraped})
+    telemetry.store((s.node.pk, at, {card.pk: gpu.values for card, gpu in s.answering()}) for s in scraped)
+
+    scope = Signal.objects.filter(cluster=cluster, node__in=nodes, kind__in=readings.CONDITIONS)
+    standing = signals.standing(scope)
+    signals.hold_only(scope, (signal for s in scraped for signal in readings.conditions(s, standing)), at)
+
+
+def _store_one(
+    exporter: Exporter, result: _Result, installed: list[Device], at: datetime
+) -> readings.NodeScrape | None:
+    node = exporter.node
+    found = _follow_cards(node, result.scrape, installed, at) if result.scrape else None
+    if result.scrape is None or found is None:
+        error = result.error or OTHER_NODES_GPUS
+        _update(
+            exporter,
+            last_error=error,
+            last_error_at=at,
+            failures=exporter.failures + 1,
+            via_proxy=result.via_proxy,
+        )
+        return None
+    # The gauges start again with the driver, so nothing read in another boot is a baseline.
+    memory = exporter.memory if exporter.memory_boot_id == node.boot_id else {}
+    _update(
+        exporter,
+        failures=0,
+        via_proxy=result.via_proxy,
+        lacks=[field.value for field in missing_health_fields(result.scrape)],
+        memory=readings.record_changes(found, memory, node.telemetry_at),
+        memory_boot_id=node.boot_id,
+    )
+    return found
+
+
+def _follow_cards(
+    node: Node, scrape: Scrape, installed: list[Device], at: datetime
+) -> readings.NodeScrape | None:
+    sightings = [devices.Sighting(g.uuid, g.index, g.pci, g.model, g.serial) for g in scrape.gpus]
+    cards = devices.observe(node, installed, sightings, at, complete=True)
+    found = readings.NodeScrape(node, cards, {gpu.uuid: gpu for gpu in scrape.gpus}, at)
+    answering = dict(found.answering())
+    if not answering:
+        return None
+    for card in cards:
+        devices.set_missing(card, None if card in answering else at)
+        if card in answering:
+            devices.set_mig_profiles(card, answering[card].mig_profiles)
+    changes.set_fact(node, "driver", scrape.driver or node.driver, at)
+    changes.set_fact(node, "model", next(iter(answering)).model or node.model, at)
+    if len(answering) >= max(len(cards), node.gpus_capacity):
+        grace.end_on_good_scrape(node)
+    return found
+
+
+def _update(exporter: Exporter, **fields: object) -> None:
+    if changed := {name: value for name, value in fields.items() if getattr(exporter, name) != value}:
+        Exporter.objects.filter(pk=exporter.pk).update(**changed)

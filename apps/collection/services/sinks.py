@@ -1,0 +1,55 @@
+"""Where each kind of Kubernetes object is stored."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils import timezone
+
+from apps.collection.services import exporters
+from apps.evidence.services import cluster_events, failures
+from apps.inventory.models import Cluster
+from apps.inventory.services import budgets, dra, nodes, pods
+from apps.workloads import services as jobs
+from gpufleet.connectors import kubernetes
+from gpufleet.domain import kube
+
+
+@dataclass(frozen=True)
+class Sink:
+    apply: Callable[[Cluster, Sequence[Any]], None]
+    remove: Callable[[Cluster, Collection[str]], None]
+    # The UIDs that a complete listing must name, or else they are gone.
+    present: Callable[[Cluster], set[str]]
+
+
+def _apply_nodes(cluster: Cluster, items: Sequence[kube.Node]) -> None:
+    now = timezone.now()
+    nodes.apply(cluster, items)
+    exporters.hurry(cluster.nodes.filter(short_since__gte=now).values_list("pk", flat=True))
+
+
+def _apply_pods(cluster: Cluster, items: Sequence[kube.Pod]) -> None:
+    now, rows = timezone.now(), pods.apply(cluster, items)
+    on_gpus = [(row, item) for item in items if (row := rows[item.metadata.uid]).wants_gpus]
+    jobs.register(cluster, (item for _, item in on_gpus))
+    dra.link_holders(cluster, {row.node_name for row, item in on_gpus if item.spec.resource_claims})
+    struck = set()
+    # Every version counts, not just the last: a container can fail twice within one batch.
+    for row, item in on_gpus:
+        # A claim may be for some other kind of device.
+        related = row.gpus > 0 or (row.node is not None and row.node.has_gpus)
+        if related and failures.record(row, item, now, historical=cluster.watched_since is None):
+            struck.add(row.node_id)
+    exporters.hurry(pk for pk in struck if pk)
+
+
+SINKS = {
+    kubernetes.NODES.name: Sink(_apply_nodes, nodes.remove, nodes.present_uids),
+    kubernetes.PODS.name: Sink(_apply_pods, pods.remove, pods.present_uids),
+    # Events outlive their deletion, until retention takes them.
+    kubernetes.EVENTS.name: Sink(cluster_events.apply, lambda cluster, uids: None, lambda cluster: set()),
+    kubernetes.BUDGETS.name: Sink(budgets.apply, budgets.remove, budgets.present_uids),
+    kubernetes.RESOURCE_SLICES.name: Sink(dra.apply_slices, dra.remove_slices, dra.slice_uids),
+    kubernetes.RESOURCE_CLAIMS.name: Sink(dra.apply_claims, dra.remove_claims, dra.claim_uids),
+}

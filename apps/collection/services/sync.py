@@ -1,0 +1,150 @@
+"""Reading one kind of Kubernetes object: a paged list once, then short watches from the stored version."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.utils import timezone
+
+from apps.activity import leases
+from apps.collection import events
+from apps.collection.models import Source, SourceState
+from apps.collection.services.clients import client_for
+from apps.collection.services.sinks import SINKS
+from apps.inventory.models import Cluster
+from gpufleet.connectors import kubernetes
+from gpufleet.connectors.kubernetes import RESOURCES, Client
+
+logger = logging.getLogger(__name__)
+
+# These decide how fast a failure is seen, so one watch follows another. The rest catch up now and then.
+CONTINUOUS = (kubernetes.NODES.name, kubernetes.PODS.name, kubernetes.EVENTS.name)
+WATCH_SECONDS, CATCH_UP_SECONDS = 10, 3
+CATCH_UP_EVERY = timedelta(seconds=10)
+LONGEST_BACKOFF_SECONDS = 30
+RECHECK_UNAVAILABLE = timedelta(seconds=60)
+REMOVALS_AT_ONCE = 500
+
+
+def lease_name(source_id: int) -> str:
+    return f"source:{source_id}"
+
+
+def sync(source_id: int) -> None:
+    term = WATCH_SECONDS + settings.KUBERNETES_TIMEOUT_SECONDS + 5
+    with leases.claim(lease_name(source_id), seconds=term) as lease:
+        # Read after claiming: the cursor is the last holder's to move.
+        source = Source.objects.select_related("cluster__connection").filter(pk=source_id).first()
+        if lease and source:
+            _Run(source, lease).run()
+
+
+class _Run:
+    def __init__(self, source: Source, lease: leases.Held) -> None:
+        self.source, self.cluster, self.lease = source, source.cluster, lease
+        self.resource, self.sink = RESOURCES[source.resource], SINKS[source.resource]
+
+    def run(self) -> None:
+        try:
+            client = client_for(self.cluster.connection)
+            if self.source.cursor:
+                self._watch(client)
+            else:
+                self._list(client)
+        except kubernetes.Expired:
+            self._update(cursor="", due_at=timezone.now())
+        except kubernetes.KubernetesError as error:
+            self._failed(str(error), *self._standing(error))
+        except leases.LeaseLost:
+            raise
+        except Exception as error:
+            logger.exception("Could not store %s", self.source)
+            self._failed(
+                f"gpufleet could not store what it read: {error!r:.300}", SourceState.FAILING, self._backoff()
+            )
+        else:
+            pause = timedelta() if self.resource.name in CONTINUOUS else CATCH_UP_EVERY
+            self._update(due_at=timezone.now() + pause)
+
+    def _list(self, client: Client) -> None:
+        listed: set[str] = set()
+        version = ""
+        for page in client.list(self.resource):
+            with self._writing():
+                self.sink.apply(self.cluster, page.items)
+            listed.update(page.unreadable, (item.metadata.uid for item in page.items))
+            version = page.version
+        # Only a listing that reached its end can show that something is gone.
+        gone = list(self.sink.present(self.cluster) - listed)
+        with self._writing():
+            for start in range(0, len(gone), REMOVALS_AT_ONCE):
+                self.sink.remove(self.cluster, gone[start : start + REMOVALS_AT_ONCE])
+            if self.resource is kubernetes.PODS:
+                Cluster.objects.filter(pk=self.cluster.pk, watched_since=None).update(
+                    watched_since=timezone.now()
+                )
+            self._succeeded(version)
+
+    def _watch(self, client: Client) -> None:
+        seconds = WATCH_SECONDS if self.resource.name in CONTINUOUS else CATCH_UP_SECONDS
+        version = self.source.cursor
+        for batch in client.watch(self.resource, version, seconds=seconds):
+            version = batch.version or version
+            if batch.changes:
+                with self._writing():
+                    self._apply(batch.changes)
+                    self._succeeded(version)
+        with self.lease.transaction():
+            self._succeeded(version)
+
+    def _apply(self, changes: Sequence[kubernetes.Change]) -> None:
+        # A deletion carries the object's last state, which may be the only sight of a failure.
+        self.sink.apply(self.cluster, [change.item for change in changes])
+        if deleted := [change.item.metadata.uid for change in changes if change.deleted]:
+            self.sink.remove(self.cluster, deleted)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with self.lease.transaction():
+            self.cluster.lock()
+            if not Source.objects.filter(pk=self.source.pk).exists():
+                raise leases.LeaseLost("The cluster is no longer watched.")
+            yield
+
+    def _succeeded(self, version: str) -> None:
+        if self.source.failures:
+            events.SOURCE_RECOVERED.record(
+                f"Reading {self.source.resource} works again", cluster_id=self.cluster.pk
+            )
+        self._update(cursor=version, outcome=SourceState.OK, last_success_at=timezone.now(), failures=0)
+
+    def _failed(self, message: str, outcome: SourceState, wait: timedelta) -> None:
+        now = timezone.now()
+        with self.lease.transaction():
+            if not self.source.failures:
+                summary = f"Reading {self.source.resource} failed: {message}"
+                events.SOURCE_FAILED.record(summary, cluster_id=self.cluster.pk)
+            failures = self.source.failures + 1
+            self._update(
+                outcome=outcome, last_error=message, last_error_at=now, failures=failures, due_at=now + wait
+            )
+
+    def _standing(self, error: kubernetes.KubernetesError) -> tuple[SourceState, timedelta]:
+        if isinstance(error, kubernetes.Throttled):
+            return SourceState.FAILING, max(self._backoff(), timedelta(seconds=error.retry_after_seconds))
+        if isinstance(error, kubernetes.Forbidden):
+            return SourceState.FORBIDDEN, RECHECK_UNAVAILABLE if self.resource.optional else self._backoff()
+        if isinstance(error, kubernetes.NotFound) and self.resource.optional:
+            return SourceState.ABSENT, RECHECK_UNAVAILABLE
+        return SourceState.FAILING, self._backoff()
+
+    def _backoff(self) -> timedelta:
+        return timedelta(seconds=min(2 ** min(self.source.failures, 10), LONGEST_BACKOFF_SECONDS))
+
+    def _update(self, **fields: Any) -> None:
+        Source.objects.filter(pk=self.source.pk).update(**fields)
+        for name, value in fields.items():
+            setattr(self.source, name, value)

@@ -1,0 +1,81 @@
+"""Stored evidence, as the frozen values that the diagnosis takes."""
+
+from collections import defaultdict
+from datetime import datetime
+
+from django.db.models import QuerySet
+
+from apps.evidence.models import Signal
+from apps.evidence.services.attribution import takes_whole_node
+from apps.inventory.models import Holding, Node, Pod, Telemetry
+from gpufleet.domain import signals as domain
+
+
+def signal_id(pk: int) -> str:
+    return f"s{pk}"
+
+
+def signal_pk(signal: domain.Signal) -> int:
+    return int(signal.id.removeprefix("s"))
+
+
+def snapshot(rows: QuerySet[Signal], job_names: dict[str, str], now: datetime) -> list[domain.Signal]:
+    """`job_names` is by job key."""
+    signals = list(rows.select_related("device"))
+    nodes = Node.objects.defer("labels").in_bulk({signal.node_id for signal in signals if signal.node_id})
+    pods = Pod.objects.defer("spec", "labels").in_bulk({signal.pod_id for signal in signals if signal.pod_id})
+    held = defaultdict(set)
+    for pod_id, uuid in Holding.objects.filter(pod__in=rows.values("pod")).values_list("pod", "device__uuid"):
+        held[pod_id].add(uuid)
+    node_refs = {pk: _node_ref(node) for pk, node in nodes.items()}
+    pod_refs = {
+        pk: domain.PodRef(
+            uid=pod.uid,
+            namespace=pod.namespace,
+            name=pod.name,
+            job_key=pod.job_key,
+            job_name=job_names.get(pod.job_key, pod.name),
+            gpus=frozenset(held[pk]),
+            whole_node=pod.node_id in nodes and takes_whole_node(pod, nodes[pod.node_id]),
+        )
+        for pk, pod in pods.items()
+    }
+    return [
+        domain.Signal(
+            id=signal_id(signal.pk),
+            kind=signal.kind,
+            source=signal.source,
+            text=signal.text,
+            at=signal.occurred_at,
+            last_at=now if signal.ongoing else signal.last_seen_at,
+            code=signal.code,
+            count=signal.count,
+            line=signal.line,
+            ongoing=signal.ongoing,
+            age_known=signal.age_known,
+            boot_id=signal.boot_id,
+            node=node_refs.get(signal.node_id),
+            gpu=_gpu_ref(signal),
+            pod=pod_refs.get(signal.pod_id),
+            failure=str(signal.failure_id or ""),
+            details=signal.details,
+        )
+        for signal in signals
+    ]
+
+
+def _node_ref(node: Node) -> domain.NodeRef:
+    return domain.NodeRef(
+        key=str(node.pk),
+        name=node.name,
+        boot_id=node.boot_id,
+        has_kernel_log=node.kernel_log_at is not None,
+        has_telemetry=node.telemetry == Telemetry.FRESH,
+    )
+
+
+def _gpu_ref(signal: Signal) -> domain.GpuRef | None:
+    if device := signal.device:
+        return domain.GpuRef(device.uuid, device.index, signal.pci or device.pci)
+    # An SXid's address is the switch's.
+    return domain.GpuRef(pci=signal.pci) if signal.pci and signal.kind != domain.Kind.SXID else None

@@ -1,0 +1,1 @@
+"""Writes to the evidence. Callers hold a transaction and `Cluster.lock()`."""

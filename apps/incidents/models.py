@@ -1,0 +1,75 @@
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from apps.evidence.models import Signal
+from apps.inventory.models import Cluster, Device, Node, Pod
+
+
+class Status(models.TextChoices):
+    OPEN = "open"
+    RESOLVED = "resolved"
+    MERGED = "merged"
+
+
+class Incident(models.Model):
+    cluster = models.ForeignKey(Cluster, models.PROTECT, related_name="incidents")
+    status = models.CharField(max_length=12, choices=Status, default=Status.OPEN)
+    # The newest diagnosis, and what lists show and filter by, copied from it.
+    diagnosis = models.ForeignKey("Diagnosis", models.PROTECT, null=True, related_name="+")
+    title = models.TextField()
+    severity = models.CharField(max_length=8)
+    domain = models.CharField(max_length=16)
+    cause = models.CharField(max_length=60)
+
+    nodes = models.ManyToManyField(Node, related_name="incidents", help_text="Implicated")
+    devices = models.ManyToManyField(Device, related_name="incidents", help_text="Suspect")
+    pods = models.ManyToManyField(Pod, related_name="incidents", help_text="Affected")
+
+    # Its earliest evidence, and when gpufleet noticed.
+    began_at = models.DateTimeField()
+    opened_at = models.DateTimeField(default=timezone.now)
+    closed_at = models.DateTimeField(null=True)
+    resolution = models.TextField(blank=True)
+    resolved_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="merged")
+
+    class Meta:
+        indexes = [models.Index(fields=["cluster", "status", "closed_at"])]
+
+    def __str__(self) -> str:
+        return f"#{self.pk} {self.title}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("incidents:detail", args=[self.pk])
+
+
+class Diagnosis(models.Model):
+    """One version. New evidence or a new conclusion adds a version; only wording is revised in place."""
+
+    incident = models.ForeignKey(Incident, models.CASCADE, related_name="diagnoses")
+    version = models.IntegerField()
+    made_at = models.DateTimeField(default=timezone.now)
+    # A digest of the evidence and the conclusion.
+    basis = models.CharField(max_length=64)
+    # A `gpufleet.domain.diagnosis.Diagnosis`.
+    body = models.JSONField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["incident", "version"], name="one_diagnosis_per_version")
+        ]
+
+    def __str__(self) -> str:
+        return f"#{self.incident_id} v{self.version}"
+
+
+class Exhibit(models.Model):
+    """A signal's place in an incident. It has one at most, and is kept for as long as the incident is."""
+
+    incident = models.ForeignKey(Incident, models.CASCADE, related_name="exhibits")
+    signal = models.OneToOneField(Signal, models.PROTECT, related_name="exhibit")
+
+    def __str__(self) -> str:
+        return f"{self.signal_id} in #{self.incident_id}"

@@ -1,0 +1,95 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from apps.evidence.models import Signal
+from apps.evidence.selectors import signal_id
+from apps.incidents.models import Diagnosis, Incident
+from gpufleet.domain.diagnosis import Confidence, Domain, Severity
+
+
+def _texts(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField(), **options)
+
+
+class StepSerializer(serializers.Serializer):
+    text = serializers.CharField()
+    command = serializers.CharField(help_text="May be empty.")
+
+
+class CitedSignalSerializer(serializers.Serializer):
+    id = serializers.CharField()
+    kind = serializers.CharField()
+    code = serializers.IntegerField(allow_null=True)
+    source = serializers.CharField()  # type: ignore[assignment]
+    line = serializers.IntegerField(allow_null=True)
+    text = serializers.CharField()
+
+
+class HypothesisSerializer(serializers.Serializer):
+    cause = serializers.CharField()
+    name = serializers.CharField()
+    domain = serializers.ChoiceField([domain.value for domain in Domain])
+    confidence = serializers.ChoiceField([confidence.value for confidence in Confidence])
+    supports = _texts(help_text="Signal ids.")
+    against = _texts(help_text="Signal ids.")
+    missing = _texts()
+
+
+class DiagnosisSerializer(serializers.Serializer):
+    domain = serializers.ChoiceField([domain.value for domain in Domain])
+    cause = serializers.CharField()
+    confidence = serializers.ChoiceField([confidence.value for confidence in Confidence])
+    isolate = serializers.BooleanField(help_text="Whether to stop new placement on the node now.")
+    summary = serializers.CharField()
+    explanation = serializers.CharField()
+    signals = CitedSignalSerializer(many=True)
+    hypotheses = HypothesisSerializer(many=True, help_text="The leading one first.")
+    next_checks = _texts()
+    checks = StepSerializer(many=True)
+    steps = StepSerializer(many=True, help_text="What to do.")
+
+
+class DiagnosisVersionSerializer(serializers.ModelSerializer):
+    diagnosis = DiagnosisSerializer(source="body")
+
+    class Meta:
+        model = Diagnosis
+        fields = ["version", "made_at", "diagnosis"]
+
+
+class EvidenceSerializer(serializers.ModelSerializer):
+    id = serializers.SerializerMethodField()
+    node = serializers.CharField(allow_null=True)
+    device = serializers.CharField(allow_null=True)
+    pod = serializers.CharField(allow_null=True)
+
+    class Meta:
+        model = Signal
+        fields = [
+            *("id", "kind", "code", "source", "text", "line", "node", "device", "pod", "boot_id"),
+            *("count", "occurred_at", "last_seen_at", "received_at", "age_known", "ongoing"),
+        ]
+
+    def get_id(self, signal: Signal) -> str:
+        return signal_id(signal.pk)
+
+
+class IncidentSerializer(serializers.ModelSerializer):
+    cluster = serializers.CharField(source="cluster.name")
+    severity = serializers.ChoiceField([severity.value for severity in Severity])
+    nodes = _texts(source="nodes.all", help_text="Implicated.")
+    devices = _texts(source="devices.all", help_text="Suspect UUIDs.")
+    pods = _texts(source="pods.all", help_text="Affected, as namespace/name.")
+    diagnosis = DiagnosisSerializer(source="diagnosis.body")
+
+    class Meta:
+        model = Incident
+        fields = [
+            *("id", "cluster", "status", "severity", "title", "nodes", "devices", "pods", "diagnosis"),
+            *("began_at", "opened_at", "closed_at", "resolution", "merged_into"),
+        ]
+
+
+class ResolutionSerializer(serializers.Serializer):
+    note = serializers.CharField(help_text="What was done, and how it was checked.")

@@ -1,0 +1,76 @@
+"""Storing a diagnosis, and acting on what it says."""
+
+import hashlib
+
+import msgspec
+
+from apps.incidents import events
+from apps.incidents.models import Incident
+from apps.incidents.services import lifecycle
+from apps.inventory.models import Device, Health, Node
+from apps.inventory.services import health
+from gpufleet.diagnosis.grouping import Group, Scope
+from gpufleet.domain.diagnosis import Diagnosis
+from gpufleet.domain.signals import Kind
+
+
+def store(incident: Incident, group: Group, diagnosis: Diagnosis) -> None:
+    body, current = msgspec.to_builtins(diagnosis), incident.diagnosis
+    # A bystander's pod, named on a follow-up Xid, was not harmed unless it failed.
+    harmed = (*group.anchors, *(signal for signal in group.others if signal.kind == Kind.POD_FAILED))
+    pod_uids = sorted({signal.pod.uid for signal in harmed if signal.pod})
+    basis = _basis(group, diagnosis, pod_uids)
+    if current and current.basis == basis:
+        if current.body == body:
+            return
+        current.body = body
+        current.save(update_fields=["body"])
+    else:
+        version = current.version + 1 if current else 1
+        incident.diagnosis = incident.diagnoses.create(version=version, basis=basis, body=body)
+        incident.nodes.set({int(signal.node.key) for signal in group.anchors if signal.node})
+        incident.devices.set(Device.objects.filter(uuid__in=diagnosis.devices))
+        incident.pods.set(incident.cluster.pods.filter(uid__in=pod_uids).only("pk"))
+        if current is None or _conclusion(current.body) != _conclusion(body):
+            summary = f"Diagnosed ({diagnosis.confidence}): {diagnosis.title}"
+            lifecycle.record(events.DIAGNOSED, incident, summary, version=version, cause=diagnosis.cause)
+    incident.title, incident.severity = diagnosis.title, diagnosis.severity
+    incident.domain, incident.cause = diagnosis.domain, diagnosis.cause
+    dated = [signal.at for signal in group.signals if signal.age_known]
+    incident.began_at = min(dated or [signal.at for signal in group.signals])
+    incident.save(update_fields=["diagnosis", "title", "severity", "domain", "cause", "began_at"])
+
+
+def suspect_nodes(incident: Incident, group: Group, diagnosis: Diagnosis) -> None:
+    """Suspicion falls on the faulted node, and follows a suspect card to any node that it turns up in."""
+    if group.scope is not Scope.FAULT:
+        return
+    faulted = Node.objects.filter(pk__in={int(signal.node.key) for signal in group.anchors if signal.node})
+    hosts = Device.objects.filter(uuid__in=diagnosis.devices, installed=True).values("node")
+    nodes = (
+        (faulted | Node.objects.filter(pk__in=hosts))
+        .filter(removed_at=None)
+        .exclude(health=Health.SUSPECT, incidents=incident)
+    )
+    for node in nodes:
+        incident.nodes.add(node)
+        if node.health == Health.HEALTHY:
+            completion = f"Its GPUs are back and tested, and a responder resolves incident #{incident.pk}."
+            health.transition(
+                node,
+                Health.SUSPECT,
+                reason=diagnosis.title,
+                actor=None,
+                completion=completion,
+                incident_id=incident.pk,
+            )
+
+
+def _conclusion(body: dict[str, object]) -> list[object]:
+    return [body[field] for field in ("cause", "confidence", "isolate", "devices")]
+
+
+def _basis(group: Group, diagnosis: Diagnosis, pod_uids: list[str]) -> str:
+    evidence = sorted((signal.id, signal.source) for signal in group.signals)
+    conclusion = (diagnosis.isolate, diagnosis.devices, diagnosis.hypotheses)
+    return hashlib.sha256(msgspec.json.encode([evidence, conclusion, pod_uids])).hexdigest()

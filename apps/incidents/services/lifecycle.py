@@ -1,0 +1,76 @@
+"""The one place where an incident's status changes."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from apps.accounts.models import Role, User
+from apps.activity.events import Kind
+from apps.core.errors import Forbidden, Invalid, Refused
+from apps.evidence.models import Signal
+from apps.evidence.services import signals
+from apps.incidents import events
+from apps.incidents.models import Incident, Status
+from apps.inventory.models import Health, Node
+from apps.inventory.services import health
+from gpufleet.domain.diagnosis import Domain
+
+MAX_NOTE_CHARACTERS = 2000
+NODE_DOMAINS = [domain for domain in Domain if domain.blames_node]
+
+
+def close(incident: Incident, reason: str, *, actor: User | None = None) -> None:
+    _move(incident, Status.RESOLVED, closed_at=timezone.now(), resolution=reason, resolved_by=actor)
+    record(events.RESOLVED, incident, f"Resolved: {reason}", actor=actor)
+
+
+def reopen(incident: Incident) -> None:
+    _move(incident, Status.OPEN, closed_at=None, resolution="")
+    record(events.REOPENED, incident, "Reopened by new evidence")
+
+
+def merge(incident: Incident, into: Incident) -> None:
+    _move(incident, Status.MERGED, closed_at=timezone.now(), merged_into=into)
+    incident.merged.update(merged_into=into)
+    record(events.MERGED, into, f"Took in incident {incident}", merged=incident.pk)
+
+
+@transaction.atomic
+def resolve(incident: Incident, *, actor: User, note: str) -> None:
+    """A person's word that it is dealt with. Its nodes turn healthy unless another incident suspects them."""
+    if not actor.acts_as(Role.RESPONDER):
+        raise Forbidden("Resolving an incident needs the responder role.")
+    note = note.strip()
+    if not note or len(note) > MAX_NOTE_CHARACTERS:
+        raise Invalid(f"Say what was done, in at most {MAX_NOTE_CHARACTERS:,} characters.")
+    incident.cluster.lock()
+    incident.refresh_from_db()
+    if incident.status != Status.OPEN:
+        raise Refused(f"This incident is already {incident.status}.")
+    evidence = Signal.objects.filter(exhibit__incident=incident)
+    if standing := evidence.filter(ongoing=True).first():
+        raise Refused(f"It cannot be resolved while this still holds: {standing.text}")
+    close(incident, note, actor=actor)
+    signals.settle(evidence)
+    for node in incident.nodes.filter(health=Health.SUSPECT, removed_at=None):
+        if not suspicions(node).exists():
+            reason = f"Incident #{incident.pk} was resolved: {note}"
+            health.transition(node, Health.HEALTHY, reason=reason, actor=actor, incident_id=incident.pk)
+
+
+def suspicions(node: Node) -> QuerySet[Incident]:
+    return Incident.objects.filter(nodes=node, status=Status.OPEN, domain__in=NODE_DOMAINS)
+
+
+def record(kind: Kind, incident: Incident, summary: str, **more: Any) -> None:
+    kind.record(summary, cluster_id=incident.cluster_id, incident_id=incident.pk, **more)
+
+
+def _move(incident: Incident, to: Status, **fields: Any) -> None:
+    # Filtering on the old status lets only one racing caller win.
+    if not Incident.objects.filter(pk=incident.pk, status=incident.status).update(status=to, **fields):
+        raise Refused("This incident has just changed. Reload it.")
+    for name, value in {"status": to, **fields}.items():
+        setattr(incident, name, value)

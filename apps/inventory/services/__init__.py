@@ -1,0 +1,1 @@
+"""Writes to the inventory. Callers hold a transaction and `Cluster.lock()`."""

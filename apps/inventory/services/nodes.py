@@ -1,0 +1,158 @@
+"""Following Node objects through their life."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from django.conf import settings
+from django.db.models import Q
+from django.utils import timezone
+
+from apps.inventory import events
+from apps.inventory.models import Cluster, Node, Removal
+from apps.inventory.services import changes, counts, devices, grace, health
+from gpufleet.analysis import nodes as read
+from gpufleet.analysis.resources import amounts, is_gpu_resource
+from gpufleet.domain import kube
+
+
+def apply(cluster: Cluster, items: Sequence[kube.Node]) -> None:
+    now = timezone.now()
+    names = {item.metadata.name for item in items}
+    uids = {item.metadata.uid for item in items}
+    rows = list(cluster.nodes.filter(Q(uid__in=uids) | Q(name__in=names, removed_at=None)))
+    by_uid = {node.uid: node for node in rows}
+    by_name = {node.name: node for node in rows if node.removed_at is None}
+    to_count = {}
+    for item in items:
+        name, uid = item.metadata.name, item.metadata.uid
+        if name in by_name and by_name[name].uid != uid:
+            _remove(by_name.pop(name), Removal.REPLACED, now)
+        node = by_uid.get(uid)
+        if node is None or node.removed_at:
+            node = by_uid[uid] = by_name[name] = _join(cluster, item, node, now)
+            to_count[name] = node
+        elif _update(node, item, now):
+            to_count[name] = node
+    counts.recount(cluster, to_count)
+    # What the first listing finds was there before us.
+    for node in to_count.values():
+        if cluster.watched_since and node.first_seen_at == now:
+            events.NODE_JOINED.record(f"{node} joined the cluster", cluster_id=cluster.pk, node_id=node.pk)
+
+
+def remove(cluster: Cluster, uids: Collection[str], removal: Removal | None = None) -> None:
+    now = timezone.now()
+    for node in cluster.nodes.filter(removed_at=None, uid__in=uids):
+        _remove(node, removal or (Removal.SCALED_DOWN if node.scaling_down else Removal.DELETED), now)
+
+
+def present_uids(cluster: Cluster) -> set[str]:
+    return set(cluster.nodes.filter(removed_at=None).values_list("uid", flat=True))
+
+
+def _join(cluster: Cluster, item: kube.Node, earlier: Node | None, now: datetime) -> Node:
+    meta = item.metadata
+    node = earlier or Node(cluster=cluster, uid=meta.uid, name=meta.name, first_seen_at=now)
+    node.created_at = min(meta.creation_timestamp or now, now)
+    node.removed_at, node.removal = None, ""
+    for field, value in _observed(item).items():
+        setattr(node, field, value)
+    grace.begin(node, "joining", node.created_at)
+    if read.is_upgrading(node.upgrade_state):
+        grace.begin(node, "upgrading", now)
+    node.save()
+    if earlier is None:
+        health.begin(node)
+    _set_facts(node, item, {}, now)
+    # Its pods may have been reported first, or be left from a namesake.
+    cluster.pods.filter(node_name=node.name, gone_at=None).filter(Q(node=None) | Q(ended_at=None)).update(
+        node=node
+    )
+    return node
+
+
+def _update(node: Node, item: kube.Node, now: datetime) -> bool:
+    """Whether anything changed. Most updates are heartbeats, and write nothing."""
+    changed = {field: value for field, value in _observed(item).items() if getattr(node, field) != value}
+    before = {field: getattr(node, field) for field in changed}
+    for field, value in changed.items():
+        setattr(node, field, value)
+    if changed:
+        _record_changes(node, before, now)
+        node.save(update_fields=[*changed, "grace_until", "grace_reason"])
+    _set_facts(node, item, before.get("labels", node.labels), now)
+    return bool(changed)
+
+
+def _observed(item: kube.Node) -> dict[str, object]:
+    ready = kube.condition(item.status.conditions, "Ready") or kube.Condition()
+    addresses = (address.address for address in item.status.addresses if address.type == "InternalIP")
+    return {
+        "labels": item.metadata.labels,
+        "taints": msgspec.to_builtins(item.spec.taints),
+        "address": next(addresses, ""),
+        "boot_id": item.status.node_info.boot_id,
+        "ready": ready.status == "True",
+        "ready_changed_at": ready.last_transition_time,
+        "not_ready_reason": "" if ready.status == "True" else (ready.message or ready.reason)[:500],
+        "cordoned": item.spec.unschedulable,
+        "cordoned_by": read.cordoned_by(item),
+        "scaling_down": read.is_scaling_down(item),
+        "upgrade_state": item.metadata.labels.get(read.UPGRADE_STATE_LABEL, ""),
+        "capacity": amounts(item.status.capacity),
+        "allocatable": amounts(item.status.allocatable),
+    }
+
+
+def _set_facts(node: Node, item: kube.Node, old_labels: dict[str, str], now: datetime) -> None:
+    labels = item.metadata.labels
+    facts = {
+        "rack": read.first_label(labels, settings.RACK_LABELS),
+        "zone": read.first_label(labels, settings.ZONE_LABELS),
+        "pool": read.first_label(labels, settings.POOL_LABELS),
+        "kernel": item.status.node_info.kernel_version or node.kernel,
+        "model": node.model or read.gpu_model(labels),
+    }
+    # The exporter reports the driver too, and is the fresher source: a label counts only when it changes.
+    if (driver := read.driver_version(labels)) and driver != read.driver_version(old_labels):
+        facts["driver"] = driver
+    for name, value in facts.items():
+        changes.set_fact(node, name, value, now)
+
+
+def _record_changes(node: Node, before: dict[str, Any], now: datetime) -> None:
+    if before.get("boot_id") and node.boot_id:
+        grace.begin(node, "rebooting", now)
+        changes.record(node, "reboot", "Rebooted", before["boot_id"], node.boot_id)
+    if "upgrade_state" in before:
+        if read.is_upgrading(node.upgrade_state):
+            grace.begin(node, "upgrading", now)
+        summary = f"Driver upgrade: {node.upgrade_state or 'no longer managed'}"
+        changes.record(node, "upgrade", summary, before["upgrade_state"], node.upgrade_state)
+    if "ready" in before:
+        summary = (
+            "Became Ready"
+            if node.ready
+            else f"Stopped being Ready: {node.not_ready_reason or 'no reason given'}"
+        )
+        changes.record(node, "ready", summary, before["ready"], node.ready)
+    if "cordoned" in before:
+        summary = f"Cordoned by {node.cordoned_by or 'an unknown client'}" if node.cordoned else "Uncordoned"
+        changes.record(node, "cordon", summary, before.get("cordoned_by", ""), node.cordoned_by)
+    offered = before.get("allocatable", node.allocatable)
+    for name in sorted(filter(is_gpu_resource, {*offered, *node.allocatable})):
+        was, now_is = offered.get(name, 0), node.allocatable.get(name, 0)
+        if was != now_is:
+            changes.record(
+                node, "allocatable", f"Allocatable {name} went from {was} to {now_is}", was, now_is
+            )
+
+
+def _remove(node: Node, removal: Removal, now: datetime) -> None:
+    node.removed_at, node.removal = now, removal
+    node.save(update_fields=["removed_at", "removal"])
+    devices.uninstall(list(node.devices.filter(installed=True)), now)
+    summary = f"{node} left: {removal.label.lower()}"
+    events.NODE_LEFT.record(summary, cluster_id=node.cluster_id, node_id=node.pk, removal=removal)

@@ -1,0 +1,43 @@
+"""Celery's wiring: the same tasks and queues with Redis as within one process."""
+
+from celery import Celery
+from django.conf import settings
+
+# Threads for each queue. Waiting on a cluster never takes a thread from diagnosis, nor a watch from a scrape.
+QUEUES = {"watch": 64, "collect": 16, "diagnose": 4}
+SWEEP_SECONDS = 0.5
+
+_TASKS = "apps.collection.tasks"
+
+
+def create_app() -> Celery:
+    app = Celery("gpufleet", set_as_current=False, include=[_TASKS])
+    app.conf.update(
+        broker_url=settings.BROKER_URL or "memory://",
+        broker_transport_options={"socket_timeout": 10, "socket_connect_timeout": 5}
+        if settings.BROKER_URL
+        else {"polling_interval": 0.05},
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+        task_ignore_result=True,
+        task_default_queue="diagnose",
+        task_routes={
+            f"{_TASKS}.sync_source": {"queue": "watch"},
+            f"{_TASKS}.fetch_logs": {"queue": "watch"},
+            f"{_TASKS}.scrape": {"queue": "collect"},
+            f"{_TASKS}.discover_exporters": {"queue": "collect"},
+            f"{_TASKS}.expire": {"queue": "collect"},
+        },
+        # The in-memory broker stalls on a prefetch limit.
+        worker_prefetch_multiplier=1 if settings.BROKER_URL else 0,
+        worker_hijack_root_logger=False,
+        worker_redirect_stdouts=False,
+        worker_enable_remote_control=False,
+        # When a tick is due is not worth keeping: a restart just ticks again.
+        beat_scheduler="celery.beat:Scheduler",
+        beat_schedule={
+            "sweep": {"task": f"{_TASKS}.sweep", "schedule": SWEEP_SECONDS, "options": {"expires": 5}},
+            "expire": {"task": f"{_TASKS}.expire", "schedule": 60, "options": {"expires": 60}},
+        },
+    )
+    return app

@@ -1,0 +1,1 @@
+"""One module a cause. docs/adding-a-cause.md has the recipe."""

@@ -1,0 +1,52 @@
+from gpufleet.diagnosis import wording as say
+from gpufleet.diagnosis.cause import Cause, Evidence, Finding
+from gpufleet.diagnosis.symptoms import CUDA_FAILURE
+from gpufleet.domain.diagnosis import Confidence, Domain, Step
+from gpufleet.domain.signals import Kind, Signal
+
+# A restarting plugin withdraws every GPU for a moment.
+SETTLE_SECONDS = 60
+
+
+def claims(signal: Signal) -> bool:
+    return signal.kind == Kind.ALLOCATABLE_SHORT and bool(signal.details.get("none_left"))
+
+
+def assess(claimed: list[Signal], evidence: Evidence) -> Finding | None:
+    crashed = evidence.of(CUDA_FAILURE.kind)
+    if not crashed and all(signal.lasted_seconds < SETTLE_SECONDS for signal in claimed):
+        return None
+    node = say.node_of(claimed)
+    return Finding(
+        confidence=Confidence.POSSIBLE,
+        title=f"{node} offers none of its GPUs",
+        summary=f"{claimed[-1].text} Its device plugin is down, or cannot reach the driver."
+        + say.casualties(evidence.signals),
+        supports=claimed,
+        # Running jobs do not need the plugin, so a crash points below it.
+        against=crashed,
+        missing=say.unwatched(claimed),
+        steps=[
+            Step(
+                "If nvidia-smi works on the node, repair the device plugin. If not, repair the driver first."
+            )
+        ],
+        checks=[
+            Step(f"On {node}, see whether the driver answers.", "nvidia-smi -L"),
+            say.read_plugin_log(node),
+        ],
+    )
+
+
+CAUSE = Cause(
+    id="no_gpus_offered",
+    domain=Domain.RUNTIME,
+    name="Device plugin offers no GPUs",
+    explanation=(
+        "Kubernetes learns of a node's GPUs from NVIDIA's device plugin. When all of them go at once, the"
+        " plugin or the driver beneath it is a likelier reason than every card failing together."
+    ),
+    claims=claims,
+    assess=assess,
+    rank=85,
+)

@@ -1,0 +1,40 @@
+from shlex import quote
+
+from gpufleet.diagnosis import wording as say
+from gpufleet.diagnosis.cause import Cause, Evidence, Finding
+from gpufleet.domain.diagnosis import Confidence, Domain, Severity, Step
+from gpufleet.domain.signals import Kind, Signal
+
+
+def assess(claimed: list[Signal], evidence: Evidence) -> Finding:
+    waiting = [signal for signal in claimed if signal.ongoing] or claimed
+    first, job = waiting[0], say.job_of(claimed)
+    placement, pods = first.details, say.pods_of(waiting)
+    who = f"Pod {pods[0]} is" if len(pods) == 1 else f"{len(pods)} pods of {job} are"
+    explained = placement.get("fits") is False
+    describe = f"kubectl describe pod -n {quote(pods[0].namespace)} {quote(pods[0].name)}"
+    return Finding(
+        confidence=Confidence.LIKELY if explained else Confidence.POSSIBLE,
+        severity=Severity.MEDIUM if placement.get("blocked_by_lost_gpus") else Severity.LOW,
+        title=f"{job} cannot be placed" if explained else f"{job} is waiting to be scheduled",
+        summary=f"{who} Pending. {placement.get('summary', '')}",
+        supports=claimed,
+        missing=[f"Not modelled, and could decide: {what}" for what in placement.get("unmodelled", [])],
+        steps=[Step(option) for option in placement.get("options", [])],
+        checks=[
+            Step("Read the scheduler's own account. It names no nodes, and can be out of date.", describe)
+        ],
+    )
+
+
+CAUSE = Cause(
+    id="unplaceable_pod",
+    domain=Domain.SCHEDULING,
+    name="No node fits the pod",
+    explanation=(
+        "A pod runs on one node, so that node must have everything it asks for. "
+        "Free GPUs spread over several nodes do not add up."
+    ),
+    claims=lambda signal: signal.kind == Kind.POD_UNSCHEDULED and signal.pod is not None,
+    assess=assess,
+)

@@ -1,0 +1,85 @@
+"""Weighing one incident's evidence."""
+
+from collections.abc import Iterable, Sequence
+
+from gpufleet.diagnosis import wording
+from gpufleet.diagnosis.catalog import causes
+from gpufleet.diagnosis.cause import Cause, Evidence, Finding
+from gpufleet.domain.diagnosis import CitedSignal, Confidence, Diagnosis, Domain, Hypothesis, Severity
+from gpufleet.domain.signals import Kind, Signal
+
+# A diagnosis quotes the earliest signals of each list; its incident keeps them all.
+MOST_CITED = 50
+
+
+def findings(signals: Iterable[Signal]) -> list[tuple[Cause, Finding]]:
+    """Every cause that fits, the leading one first."""
+    evidence = Evidence(in_order(signals))
+    found = []
+    for cause in causes():
+        if (claimed := evidence.where(cause.claims)) and (finding := cause.assess(claimed, evidence)):
+            found.append((cause, finding))
+    # "Undetermined" is a hypothesis only while there is no other.
+    found = [pair for pair in found if pair[0].domain is not Domain.UNDETERMINED] or found
+    # A broken node makes jobs fail in every way, so it outranks what their logs suggest.
+    return sorted(found, key=lambda f: (not f[0].domain.blames_node, list(Confidence).index(f[1].confidence)))
+
+
+def diagnose(signals: Sequence[Signal]) -> Diagnosis | None:
+    """None where nothing in the signals amounts to a failure."""
+    found = findings(signals)
+    if not found:
+        return None
+    cause, leading = found[0]
+    faults = [finding for other, finding in found if other.domain.blames_node]
+    hypotheses = [_hypothesis(other, finding, leading if faults else None) for other, finding in found]
+    ordered = in_order(signals)
+    cited = {ref for h in hypotheses for ref in (*h.supports, *h.against)} | set(_ids(ordered))
+    suspects = wording.gpus_of(signal for finding in faults for signal in finding.suspects)
+    isolate = any(finding.isolate for finding in faults)
+    return Diagnosis(
+        domain=cause.domain,
+        cause=cause.id,
+        confidence=leading.confidence,
+        isolate=isolate,
+        summary=leading.summary,
+        title=leading.title,
+        explanation=cause.explanation,
+        severity=leading.severity or _severity(cause.domain, isolate, signals),
+        devices=[gpu.uuid for gpu in suspects if gpu.uuid],
+        signals=[
+            CitedSignal(s.id, s.kind, s.code, s.source, s.line, s.text) for s in ordered if s.id in cited
+        ],
+        hypotheses=hypotheses,
+        next_checks=[str(check) for check in leading.checks],
+        checks=list(leading.checks),
+        steps=list(leading.steps),
+    )
+
+
+def in_order(signals: Iterable[Signal]) -> list[Signal]:
+    return sorted(signals, key=lambda signal: (signal.at, signal.line or 0, signal.id))
+
+
+def _hypothesis(cause: Cause, finding: Finding, fault: Finding | None) -> Hypothesis:
+    # Evidence of a broken node speaks against blaming the job that ran on it.
+    overruled = fault is not None and not cause.domain.blames_node
+    return Hypothesis(
+        cause=cause.id,
+        domain=cause.domain,
+        name=cause.name,
+        confidence=Confidence.POSSIBLE if overruled else finding.confidence,
+        supports=_ids(finding.supports),
+        against=_ids([*finding.against, *(fault.suspects if fault and overruled else ())]),
+        missing=list(finding.missing),
+    )
+
+
+def _ids(signals: Iterable[Signal]) -> list[str]:
+    return list(dict.fromkeys(signal.id for signal in signals))[:MOST_CITED]
+
+
+def _severity(domain: Domain, isolate: bool, signals: Sequence[Signal]) -> Severity:
+    if not domain.blames_node:
+        return Severity.LOW
+    return Severity.HIGH if isolate or any(s.kind == Kind.POD_FAILED for s in signals) else Severity.MEDIUM

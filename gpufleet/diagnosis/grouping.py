@@ -1,0 +1,240 @@
+"""Sorting a cluster's signals into incidents.
+
+The result depends on the set of signals alone, so the order in which they arrived cannot matter.
+Faults of nodes come first; each failed container then goes to the fault that explains it, or to its job.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from enum import Enum, auto
+
+from gpufleet.diagnosis.catalog import causes
+from gpufleet.diagnosis.engine import findings, in_order
+from gpufleet.diagnosis.symptoms import CUDA_FAILURE
+from gpufleet.domain.diagnosis import Domain
+from gpufleet.domain.signals import Kind, PodRef, Signal
+
+# Signals this close are one happening. It covers shipping delays and modest clock skew.
+NEAR = timedelta(minutes=5)
+# A job can outlive its GPU by the length of its collective timeout.
+AFTERMATH = timedelta(minutes=30)
+
+
+class Scope(Enum):
+    FAULT = auto()
+    JOB = auto()
+    QUEUE = auto()
+    NODE = auto()
+    MONITORING = auto()
+
+
+@dataclass
+class Group:
+    scope: Scope
+    # What the group is about. It keeps its incident for as long as it keeps one of these.
+    anchors: list[Signal]
+    others: list[Signal] = field(default_factory=list)
+
+    @property
+    def signals(self) -> list[Signal]:
+        return [*self.anchors, *self.others]
+
+
+@dataclass
+class _Death:
+    """A container's failure, with its log lines and the Xids of its pod."""
+
+    failure: Signal
+    pod: PodRef
+    lines: list[Signal] = field(default_factory=list)
+
+    @property
+    def signals(self) -> list[Signal]:
+        return [self.failure, *self.lines]
+
+    @property
+    def explains_itself(self) -> bool:
+        return any(_blames_job(signal) for signal in self.signals)
+
+
+def group(signals: Iterable[Signal]) -> list[Group]:
+    """Faults first. Signals that amount to nothing are in no group."""
+    ordered = in_order(signals)
+    faults: list[Group] = []
+    deaths: list[_Death] = []
+    loose: list[Signal] = []
+    for on_node in _by(ordered, lambda signal: signal.node.key if signal.node else "").values():
+        found, unexplained, rest = _on_one_node(on_node)
+        faults += found
+        deaths += unexplained
+        loose += rest
+    deaths = _without_victims(deaths, faults)
+    return [*faults, *_job_groups(deaths, loose), *_condition_groups(loose)]
+
+
+def _on_one_node(signals: list[Signal]) -> tuple[list[Group], list[_Death], list[Signal]]:
+    anchors = [signal for signal in signals if _blames_node(signal)]
+    deaths, loose = _deaths([signal for signal in signals if not _blames_node(signal)])
+    faults = []
+    candidates = _faults(anchors)
+    blame = [(death, _fault_behind(death, candidates)) for death in deaths]
+    for fault in candidates:
+        killed = [death for death, culprit in blame if culprit is fault]
+        beside = [signal for signal in loose if any(_accompanies(signal, anchor) for anchor in fault.anchors)]
+        fault.others = [*(signal for death in killed for signal in death.signals), *beside]
+        # A blip, such as a device plugin restarting, is no fault and takes no pod with it.
+        if any(cause.domain.blames_node for cause, _ in findings(fault.signals)):
+            faults.append(fault)
+            taken = {signal.id for signal in fault.others}
+            deaths = [death for death in deaths if death.failure.id not in taken]
+            loose = [signal for signal in loose if signal.id not in taken]
+    return faults, deaths, loose
+
+
+def _faults(anchors: list[Signal]) -> list[Group]:
+    sets: list[list[Signal]] = []
+    for anchor in anchors:
+        if anchor.kind != Kind.ALLOCATABLE_SHORT:
+            linked = [members for members in sets if any(_same_fault(anchor, other) for other in members)]
+            sets = [members for members in sets if members not in linked]
+            sets.append([*(signal for members in linked for signal in members), anchor])
+    # Kubernetes never says which GPU it withholds, so a shortfall goes to the fault nearest in time.
+    shortfalls = [anchor for anchor in anchors if anchor.kind == Kind.ALLOCATABLE_SHORT]
+    if not sets:
+        return [Group(Scope.FAULT, shortfalls)] if shortfalls else []
+    faults = [Group(Scope.FAULT, members) for members in sets]
+    for shortfall, fault in [(shortfall, _nearest(faults, shortfall.at)) for shortfall in shortfalls]:
+        fault.anchors.append(shortfall)
+    return faults
+
+
+def _same_fault(one: Signal, other: Signal) -> bool:
+    if one.gpu and other.gpu and one.gpu.key == other.gpu.key:
+        return True
+    shared = (one.pod and _held(one.pod, other)) or (other.pod and _held(other.pod, one))
+    return abs(one.at - other.at) <= (AFTERMATH if shared else NEAR)
+
+
+def _deaths(signals: list[Signal]) -> tuple[list[_Death], list[Signal]]:
+    deaths = {s.failure: _Death(s, s.pod) for s in signals if s.kind == Kind.POD_FAILED and s.pod}
+    loose = []
+    for signal in signals:
+        if signal.kind == Kind.POD_FAILED:
+            continue
+        death = deaths.get(signal.failure) or min(
+            (death for death in deaths.values() if _preceded(signal, death)),
+            key=lambda death: abs(death.failure.at - signal.last_at),
+            default=None,
+        )
+        if death:
+            death.lines.append(signal)
+        else:
+            loose.append(signal)
+    return list(deaths.values()), loose
+
+
+def _preceded(signal: Signal, death: _Death) -> bool:
+    its_own = signal.pod.uid == death.pod.uid if signal.pod else _held(death.pod, signal)
+    return its_own and signal.age_known and _in_aftermath(death.failure.at, signal)
+
+
+def _fault_behind(death: _Death, faults: list[Group]) -> Group | None:
+    suspects = [fault for fault in faults if any(_explains(anchor, death) for anchor in fault.anchors)]
+    own = [fault for fault in suspects if any(_held(death.pod, anchor) for anchor in fault.anchors)]
+    return _nearest(own or suspects, death.failure.at) if suspects else None
+
+
+def _explains(anchor: Signal, death: _Death) -> bool:
+    if anchor.failure:
+        return anchor.failure == death.failure.failure
+    at = death.failure.at
+    near = anchor.age_known and abs(at - anchor.at) <= NEAR
+    if _held(death.pod, anchor):
+        # Work goes on beside a lasting flaw; such a GPU is not to blame for a job's own bug days later.
+        return near or (_in_aftermath(at, anchor) and (not anchor.ongoing or not death.explains_itself))
+    if not near or death.explains_itself:
+        return False
+    return death.pod.whole_node or any(line.kind == CUDA_FAILURE.kind for line in death.lines)
+
+
+def _accompanies(signal: Signal, anchor: Signal) -> bool:
+    same_gpu = signal.gpu and anchor.gpu and signal.gpu.key == anchor.gpu.key
+    if same_gpu and (not signal.age_known or _in_aftermath(signal.at, anchor)):
+        return True
+    return signal.age_known and not _blames_job(signal) and abs(signal.at - anchor.at) <= NEAR
+
+
+def _without_victims(deaths: list[_Death], faults: list[Group]) -> list[_Death]:
+    """One lost GPU takes down its whole job. Pods with no cause of their own join that fault."""
+    struck: dict[str, list[tuple[Signal, Group]]] = defaultdict(list)
+    for fault in faults:
+        for signal in fault.signals:
+            if signal.pod and signal.age_known and not signal.ongoing:
+                struck[signal.pod.job_key].append((signal, fault))
+    survivors = []
+    for death in deaths:
+        at = death.failure.at
+        blows = [
+            (abs(at - blow.at), fault) for blow, fault in struck[death.pod.job_key] if _in_aftermath(at, blow)
+        ]
+        if blows and not death.explains_itself:
+            min(blows, key=lambda blow: blow[0])[1].others += death.signals
+        else:
+            survivors.append(death)
+    return survivors
+
+
+def _job_groups(deaths: list[_Death], loose: list[Signal]) -> list[Group]:
+    jobs: dict[str, Group] = defaultdict(lambda: Group(Scope.JOB, []))
+    for death in deaths:
+        jobs[death.pod.job_key].anchors.append(death.failure)
+        jobs[death.pod.job_key].others += death.lines
+    for signal in sorted(loose, key=lambda signal: not _blames_job(signal)):
+        if signal.pod and _blames_job(signal):
+            jobs[signal.pod.job_key].anchors.append(signal)
+        elif signal.pod and signal.kind == Kind.XID and signal.pod.job_key in jobs:
+            jobs[signal.pod.job_key].others.append(signal)
+    return list(jobs.values())
+
+
+def _condition_groups(loose: list[Signal]) -> list[Group]:
+    kinds = _by(loose, lambda signal: signal.kind)
+    queues = _by(kinds[Kind.POD_UNSCHEDULED], lambda signal: signal.pod.job_key if signal.pod else "")
+    nodes = _by(kinds[Kind.NODE_NOT_READY], lambda signal: signal.node.key if signal.node else "")
+    silent = kinds[Kind.TELEMETRY_LOST]
+    return [
+        *(Group(Scope.QUEUE, signals) for signals in queues.values()),
+        *(Group(Scope.NODE, signals) for signals in nodes.values()),
+        *([Group(Scope.MONITORING, silent)] if silent else []),
+    ]
+
+
+def _blames_node(signal: Signal) -> bool:
+    return any(cause.domain.blames_node and cause.claims(signal) for cause in causes())
+
+
+def _blames_job(signal: Signal) -> bool:
+    return any(cause.domain is Domain.WORKLOAD and cause.claims(signal) for cause in causes())
+
+
+def _held(pod: PodRef, signal: Signal) -> bool:
+    if signal.pod and signal.pod.uid == pod.uid:
+        return True
+    return signal.gpu is not None and (pod.whole_node or signal.gpu.uuid in pod.gpus)
+
+
+def _in_aftermath(at: datetime, signal: Signal) -> bool:
+    return signal.at - NEAR <= at <= signal.last_at + AFTERMATH
+
+
+def _nearest(faults: list[Group], at: datetime) -> Group:
+    return min(faults, key=lambda fault: min(abs(anchor.at - at) for anchor in fault.anchors))
+
+
+def _by(signals: Iterable[Signal], key: Callable[[Signal], str]) -> dict[str, list[Signal]]:
+    grouped: dict[str, list[Signal]] = defaultdict(list)
+    for signal in signals:
+        grouped[key(signal)].append(signal)
+    return grouped

@@ -1,0 +1,26 @@
+"""Log lines that show how a job died, and that many causes share."""
+
+from gpufleet.domain.signals import log_pattern
+
+CUDA_FAILURE = log_pattern(
+    "cuda_failure",
+    "The job's GPU stopped answering it",
+    r"unspecified launch failure",
+    r"CUDA_ERROR_(LAUNCH_FAILED|LAUNCH_TIMEOUT|UNKNOWN|NO_DEVICE|DEVICE_UNAVAILABLE|NVLINK_UNCORRECTABLE)",
+    r"CUDA (error|failure):? '?(\d+ '?)?unknown error",
+    r"CUDA unknown error",
+    r"the launch timed out and was terminated",
+    r"no CUDA-capable device is detected|No CUDA GPUs are available",
+    r"CUDA-capable device\S* is\S* busy or unavailable",
+    r"uncorrectable NVLink error",
+    r"ncclUnhandledCudaError|unhandled cuda error",
+)
+PEER_LOST = log_pattern(
+    "peer_lost",
+    "The job waited in vain for another of its workers",
+    r"Watchdog caught collective operation timeout",
+    r"ncclRemoteError|remote process exited",
+    r"Connection (closed|reset) by (remote )?peer",
+    r"NCCL communicator was aborted",
+)
+SYMPTOMS = (CUDA_FAILURE, PEER_LOST)

@@ -1,0 +1,48 @@
+"""The web server of `gpufleet serve`."""
+
+import socket
+import threading
+
+import waitress
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+
+from apps.core.errors import Refused
+
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise Refused(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Choose another address with --bind."
+        ) from None
+
+
+def address(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://{_in_url('127.0.0.1' if host in _EVERY_ADDRESS else host)}:{port}"
+
+
+def start(listener: socket.socket, host: str) -> threading.Thread:
+    """`host` is the name or address that was bound, which people will therefore use."""
+    settings.ALLOWED_HOSTS += [_in_url(host), _in_url(listener.getsockname()[0])]
+    server = waitress.create_server(
+        get_wsgi_application(),
+        sockets=[listener],
+        threads=8,
+        ident="gpufleet",
+        connection_limit=1000,
+        asyncore_use_poll=True,
+        # Above our own limit, so that an oversized body gets our explanation; far above, the server cuts it off.
+        max_request_body_size=10 * settings.MAX_BODY_BYTES,
+    )
+    thread = threading.Thread(target=server.run, name="web", daemon=True)
+    thread.start()
+    return thread
+
+
+def _in_url(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
