@@ -16,11 +16,15 @@ CONTROLLERS = "disruption,job,serviceaccount,resourcequota,garbagecollector,repl
 
 
 class ControlPlane:
-    """An empty cluster for the length of a `with` block. `flags` go to the API server."""
+    """An empty cluster for the length of a `with` block. `flags` go to the API server.
 
-    def __init__(self, folder, flags=()):
+    Flags that turn off an API need `scheduler=False` if the scheduler would wait for that API.
+    """
+
+    def __init__(self, folder, flags=(), *, scheduler=True):
         self.folder = Path(folder).absolute()
         self.flags = list(flags)
+        self.has_scheduler = scheduler
         self.token = secrets.token_hex(24)
         self.kubeconfig = self.folder / "kubeconfig"
         self.cert_file = self.folder / "tls.crt"
@@ -37,7 +41,8 @@ class ControlPlane:
             )
             self._start_etcd(etcd_port, peer_port)
             self._start_api_server(api_port, etcd_port)
-            self._start_scheduler(scheduler_port)
+            if self.has_scheduler:
+                self._start_scheduler(scheduler_port)
             self._start_controllers()
             self._stack = self._stack.pop_all()
         return self

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from ipaddress import ip_address
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 import urllib3
 from kubernetes.client import Configuration
 from kubernetes.client.rest import RESTClientObject
 from msgspec.structs import replace
+from urllib3.util import parse_url
 
 from gpufleet.connectors.kubernetes import documents, plugin
 from gpufleet.connectors.kubernetes.errors import KubeconfigError
@@ -65,19 +66,19 @@ def _pool(cluster: Cluster, user: User) -> urllib3.PoolManager:
     elif _is_loopback(cluster.server):
         configuration.proxy = None
     try:
+        if configuration.proxy and (login := parse_url(configuration.proxy).auth):
+            configuration.proxy_headers = urllib3.make_headers(proxy_basic_auth=unquote(login))
         pool = RESTClientObject(configuration).pool_manager
     except ImportError:
         raise KubeconfigError("A SOCKS proxy needs the PySocks package, which is not installed.") from None
     except ValueError:
         raise KubeconfigError("The address of the cluster's proxy must look like http://HOST:PORT.") from None
-    if isinstance(pool, urllib3.ProxyManager) and pool.proxy and pool.proxy.auth:
-        pool.proxy_headers = urllib3.make_headers(proxy_basic_auth=unquote(pool.proxy.auth))
     pool.connection_pool_kw["ssl_context"] = tls_context(cluster, user)
     return pool
 
 
 def _is_loopback(server: str) -> bool:
-    host = urlsplit(server).hostname or ""
+    host = (parse_url(server).host or "").strip("[]")
     try:
         return ip_address(host).is_loopback
     except ValueError:
