@@ -13,7 +13,7 @@ _TASKS = "apps.collection.tasks"
 def create_app() -> Celery:
     app = Celery("gpufleet", set_as_current=False, include=[_TASKS])
     app.conf.update(
-        broker_url=settings.BROKER_URL or "memory://",
+        broker_url=settings.BROKER_URL or "memory://localhost/",
         broker_transport_options={"socket_timeout": 10, "socket_connect_timeout": 5}
         if settings.BROKER_URL
         else {"polling_interval": 0.05},

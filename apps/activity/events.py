@@ -58,8 +58,8 @@ def subscribe(consumer: str, *kinds: Kind) -> None:
 
 
 def clusters_waiting(consumer: str) -> set[int]:
-    waiting = Delivery.objects.filter(consumer=consumer, event__cluster_id__isnull=False)
-    return set(waiting.values_list("event__cluster_id", flat=True).distinct())
+    waiting = Delivery.objects.filter(consumer=consumer).values_list("event__cluster_id", flat=True)
+    return {cluster_id for cluster_id in waiting.distinct() if cluster_id is not None}
 
 
 class AlreadyConsumed(Exception):

@@ -12,17 +12,17 @@ from apps.incidents.tasks import review_cluster
 def sweep() -> None:
     now, busy, expires = timezone.now(), leases.held_names(), schedule.MESSAGE_SECONDS
     for cluster_id in schedule.reviews(now, busy):
-        review_cluster.apply_async([cluster_id], expires=expires)
+        review_cluster.apply_async((cluster_id,), expires=expires)
     for lane in schedule.log_lanes(now, busy):
         fetch_logs.apply_async(lane, expires=expires)
     for source_id in schedule.sources(now, busy):
-        sync_source.apply_async([source_id], expires=expires)
+        sync_source.apply_async((source_id,), expires=expires)
     for shard in schedule.shards(now):
         scrape.apply_async(shard, expires=expires)
     for cluster_id in schedule.discoveries(now):
-        discover_exporters.apply_async([cluster_id], expires=expires)
+        discover_exporters.apply_async((cluster_id,), expires=expires)
     for cluster_id in schedule.condition_checks(now):
-        check_conditions.apply_async([cluster_id], expires=expires)
+        check_conditions.apply_async((cluster_id,), expires=expires)
 
 
 @shared_task

@@ -1,0 +1,1 @@
+"""The demo: the unchanged product, a simulated fleet, and a few pages that exist only here."""

@@ -94,7 +94,7 @@ def check(name: str) -> kubernetes.AccessReport:
 
 @transaction.atomic
 def remove(name: str, *, actor: User | None) -> None:
-    """Stop watching and forget the credentials. Incidents and history stay, and adding the name resumes them."""
+    """Stop watching and forget the credentials. History stays, and adding the name again resumes it."""
     connection = watched(name)
     cluster = connection.cluster
     cluster.lock()

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from datetime import datetime
+from typing import Any
 
 from django.conf import settings
 from django.db.models import IntegerField, QuerySet
@@ -20,7 +21,8 @@ LOGS_AT_ONCE = 8
 LANES = 4
 
 
-def due(now: datetime) -> QuerySet[PodFailure]:
+def due(now: datetime) -> QuerySet[Any]:
+    """Failures whose log is wanted now, each with its `lane`."""
     waiting = PodFailure.objects.filter(log_state=LogState.PENDING, log_due_at__lte=now)
     return waiting.filter(pod__cluster__connection__isnull=False).annotate(
         lane=Coalesce("pod__node", 0, output_field=IntegerField()) % LANES
@@ -64,6 +66,6 @@ def _store(failure: PodFailure, result: str | kubernetes.KubernetesError) -> Non
     if isinstance(result, kubernetes.KubernetesError):
         final = isinstance(result, kubernetes.NotFound | kubernetes.Forbidden)
         failures.log_failed(failure, str(result), timezone.now(), final=final)
-    # If the container restarted meanwhile, this is the new run's log; the next pass asks for the previous one.
+    # If the container restarted meanwhile, this is the new run's log: the next pass asks again.
     elif PodFailure.objects.filter(pk=failure.pk, restarted=failure.restarted).exists():
         failures.store_log(failure, result)

@@ -44,7 +44,7 @@ def scrape(cluster_id: int, exporter_ids: Sequence[int]) -> None:
 
 
 def _claim(exporter_ids: Sequence[int], now: datetime) -> list[Exporter]:
-    """`last_attempt_at` is each exporter's lease: a doubled message finds it taken, a slow scrape loses it."""
+    """Of two copies of a message, only one moves `last_attempt_at`."""
     wanted = Exporter.objects.filter(pk__in=exporter_ids)
     wanted.exclude(last_attempt_at__gt=now - timedelta(seconds=0.5)).update(last_attempt_at=now)
     return list(wanted.filter(last_attempt_at=now).select_related("pod").defer("pod__spec", "pod__labels"))

@@ -50,7 +50,7 @@ def record_changes(scrape: NodeScrape, memory: Memory, since: datetime | None) -
 
 
 def conditions(scrape: NodeScrape, standing: set[tuple[str, str]]) -> Iterator[Signal]:
-    """What is wrong with the node's cards now. `standing` has the kind and subject of what was wrong before."""
+    """What is wrong with the node's cards now. `standing` is what was wrong before."""
     for card in scrape.cards:
         # Grace excuses what begins during it. It is no cure for a card that was already missing.
         if card.missing_since and (

@@ -53,7 +53,8 @@ def _review(cluster: Cluster, horizon: datetime, now: datetime) -> None:
     homes = dict(Exhibit.objects.filter(signal__in=rows).values_list("signal", "incident"))
     before = cluster.incidents.select_related("diagnosis").in_bulk(set(homes.values()))
 
-    kept, moved_to = set(), {}
+    kept = set()
+    moved_to: dict[int, Incident] = {}
     for found, known in zip(groups, _match(groups, homes, before), strict=True):
         if incident := _apply(cluster, found, known, now):
             kept.add(incident.pk)

@@ -29,7 +29,8 @@ def apply(cluster: Cluster, items: Sequence[kube.Pod]) -> dict[str, Pod]:
     rows = {pod.uid: pod for pod in cluster.pods.filter(uid__in=latest)}
     names = {item.spec.node_name for item in latest.values()}
     nodes = dict(cluster.nodes.filter(removed_at=None, name__in=names).values_list("name", "pk"))
-    new, to_count = [], set()
+    new: list[Pod] = []
+    to_count = set()
     for uid, item in latest.items():
         pod = rows.setdefault(
             uid, Pod(cluster=cluster, uid=uid, created_at=item.metadata.creation_timestamp or now)
@@ -76,15 +77,16 @@ def hold(reports: Mapping[Node, Mapping[Device, Sequence[Holder]]]) -> None:
         "pk", "pod", "device", "mig_instance"
     ):
         known[pod_id][device_id, instance] = pk
-    new, wrong = [], []
+    found: list[Holding] = []
+    wrong: list[int] = []
     for pod_id, node_id, namespace, name, gpus in live.values_list("pk", "node", "namespace", "name", "gpus"):
         held = named.get((node_id, namespace, name), set())
-        new += [Holding(pod_id=pod_id, device_id=d, mig_instance=i) for d, i in held - known[pod_id].keys()]
+        found += [Holding(pod_id=pod_id, device_id=d, mig_instance=i) for d, i in held - known[pod_id].keys()]
         # A lagging label can credit a pod with the cards of an earlier namesake. A shared card names only
         # one of its pods, though, so a holding is dropped only once all of the pod's GPUs are accounted for.
         if held and len(held) >= gpus:
             wrong += [pk for place, pk in known[pod_id].items() if place not in held and place[0] in answered]
-    Holding.objects.bulk_create(new)
+    Holding.objects.bulk_create(found)
     if wrong:
         Holding.objects.filter(pk__in=wrong).delete()
 

@@ -1,0 +1,81 @@
+"""Setting the demo up as a new user would, through the product's own services."""
+
+import threading
+import time
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.conf import settings
+from django.utils import timezone
+
+from apps.access.services import teams, tokens, users
+from apps.accounts.models import Ownership, Role
+from apps.collection.services import clusters
+from apps.inventory.models import Node
+from gpufleet.connectors.kubernetes import read_kubeconfig
+from gpufleet.simulator import FaultError, Injection, Simulator
+from gpufleet.simulator.layout import INFERENCE, SHARED, TRAINING
+
+CLUSTER = "simulated"
+ACCOUNTS = {
+    "on-call": Role.RESPONDER,
+    "approver": Role.APPROVER,
+    "manager": Role.MANAGER,
+    "admin": Role.ADMIN,
+}
+NAMESPACES = ("research", "vision", "speech", "serving")
+OPENING_FAULTS = ("unplaceable_pod", "gpu_oom", "illegal_access", "gpu_off_bus_no_kernel_log", "gpu_off_bus")
+FIRST_SCRAPE_SECONDS = 180
+
+
+@dataclass
+class Stage:
+    simulator: Simulator
+    injected: deque[tuple[datetime, Injection]] = field(default_factory=lambda: deque(maxlen=20))
+
+    def inject(self, fault: str, node: str | None = None) -> Injection:
+        injection = self.simulator.inject(fault, node)
+        self.injected.appendleft((timezone.now(), injection))
+        return injection
+
+
+_stage: Stage | None = None
+
+
+def current() -> Stage:
+    assert _stage, "The demo's pages are served only by `gpufleet demo`."
+    return _stage
+
+
+def set_up(nodes: int, url: str) -> None:
+    """Start the fleet and connect it. The first faults follow once gpufleet has seen it healthy."""
+    global _stage
+    _stage = Stage(Simulator(nodes).start())
+    _add_people()
+    kubeconfig = _stage.simulator.write_kubeconfig(settings.DATA_DIR / "kubeconfig")
+    clusters.add(CLUSTER, read_kubeconfig(kubeconfig, None), {}, actor=None)
+    token = tokens.issue(users.add("log-shipper", [Role.RESPONDER]), "Kernel lines")
+    threading.Thread(target=_open, args=(_stage, nodes, url, token), name="demo", daemon=True).start()
+
+
+def _add_people() -> None:
+    platform = teams.add("Platform")
+    for name, role in ACCOUNTS.items():
+        teams.add_member(platform, users.add(name, [role]))
+    for pool in (TRAINING, INFERENCE, SHARED):
+        teams.claim(platform, Ownership.Kind.POOL, pool)
+    for namespace in NAMESPACES:
+        teams.claim(teams.add(namespace.capitalize()), Ownership.Kind.NAMESPACE, namespace)
+
+
+def _open(stage: Stage, nodes: int, url: str, token: str) -> None:
+    deadline = time.monotonic() + FIRST_SCRAPE_SECONDS
+    while Node.objects.filter(telemetry_at__isnull=False).count() < nodes and time.monotonic() < deadline:
+        time.sleep(0.25)
+    stage.simulator.ship_kernel_logs(url, token, CLUSTER)
+    for fault in OPENING_FAULTS:
+        # A small fleet has no room for them all.
+        with suppress(FaultError):
+            stage.inject(fault)

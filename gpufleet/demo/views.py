@@ -1,0 +1,43 @@
+from django.conf import settings
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_not_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_http_methods, require_POST
+
+from apps.access.services import users
+from gpufleet.demo import stage
+from gpufleet.simulator import FAULTS, FaultError
+
+
+@login_not_required
+@require_POST
+def sign_in(request: HttpRequest, name: str) -> HttpResponse:
+    if name not in stage.ACCOUNTS:
+        raise Http404
+    auth.login(request, users.named(name), settings.AUTHENTICATION_BACKENDS[0])
+    wanted = request.POST.get("next", "")
+    return redirect(
+        wanted if wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None) else "/"
+    )
+
+
+@require_http_methods(["GET", "POST"])
+def faults(request: HttpRequest) -> HttpResponse:
+    demo = stage.current()
+    if request.method == "POST":
+        try:
+            injection = demo.inject(request.POST.get("fault", ""), request.POST.get("node") or None)
+        except FaultError as error:
+            messages.warning(request, str(error))
+        else:
+            messages.success(request, injection.summary)
+        return redirect("demo:faults")
+    context = {
+        "faults": FAULTS.values(),
+        "nodes": demo.simulator.node_names(),
+        "cluster": stage.CLUSTER,
+        "injected": list(demo.injected),
+    }
+    return render(request, "demo/faults.html", context)
