@@ -1,10 +1,15 @@
 """Filters that the API and the pages share."""
 
+import re
+
+from django.db.models import Q, QuerySet
 from django_filters import rest_framework as filters
 
-from apps.incidents.models import Status
+from apps.incidents.models import Incident, Status
 from apps.inventory.filters import InCluster
 from gpufleet.domain.diagnosis import Domain, Severity
+
+MOST_WORDS = 8
 
 
 class IncidentFilter(InCluster):
@@ -17,3 +22,24 @@ class IncidentFilter(InCluster):
     node = filters.CharFilter("nodes__name", distinct=True, label="An implicated node's name")
     device = filters.CharFilter("devices__uuid", label="A suspect GPU's UUID")
     namespace = filters.CharFilter("pods__namespace", distinct=True, label="An affected pod's namespace")
+
+
+class IncidentSearch(IncidentFilter):
+    """The list page's filters: the API's, and words."""
+
+    q = filters.CharFilter(method="matching", max_length=200, label="Search")
+
+    def matching(self, incidents: QuerySet[Incident], _field: str, text: str) -> QuerySet[Incident]:
+        """Every word must be in the title, a node's or pod's name or a GPU's UUID, or be the number."""
+        for word in text.split(maxsplit=MOST_WORDS - 1):
+            found = Q(title__icontains=word)
+            for named in (
+                Q(nodes__name__icontains=word),
+                Q(devices__uuid__icontains=word),
+                Q(pods__name__icontains=word.rpartition("/")[2] or word) | Q(pods__namespace=word),
+            ):
+                found |= Q(pk__in=Incident.objects.filter(named).values("pk"))
+            if number := re.fullmatch(r"#?([0-9]{1,18})", word):
+                found |= Q(pk=number[1])
+            incidents = incidents.filter(found)
+        return incidents

@@ -1,8 +1,12 @@
-from django.urls import URLPattern, path
+from django.urls import path
 
-from apps.incidents import api
+from apps.incidents import api, views
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("incidents/", views.incident_list, name="list"),
+    path("incidents/panel/", views.panel, name="panel"),
+    path("incidents/<int:pk>/", views.detail, name="detail"),
+]
 
 api_urlpatterns = [
     path("incidents/", api.IncidentList.as_view(), name="incidents"),
