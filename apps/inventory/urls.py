@@ -1,8 +1,12 @@
-from django.urls import URLPattern, path
+from django.urls import path
 
-from apps.inventory import api
+from apps.inventory import api, views
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("nodes/", views.node_list, name="nodes"),
+    path("nodes/<cluster>/<name>/", views.node_page, name="node"),
+    path("devices/<path:uuid>/", views.device_page, name="device"),
+]
 
 api_urlpatterns = [
     path("clusters/", api.ClusterList.as_view(), name="clusters"),
