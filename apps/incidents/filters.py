@@ -43,3 +43,8 @@ class IncidentSearch(IncidentFilter):
                 found |= Q(pk=number[1])
             incidents = incidents.filter(found)
         return incidents
+
+
+class EvidenceFilter(filters.FilterSet):
+    kind = filters.CharFilter()
+    code = filters.NumberFilter(min_value=0, max_value=10**9, decimal_places=0)

@@ -1,31 +1,144 @@
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import Case, QuerySet, When
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
-from django.views.decorators.http import require_safe
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.middleware import HtmxDetails
 
-from apps.core.errors import Invalid
-from apps.incidents import selectors
-from apps.incidents.filters import IncidentSearch
+from apps.accounts.models import Role
+from apps.accounts.permissions import role_required, signed_in
+from apps.core.errors import Invalid, ServiceError
+from apps.incidents import coverage, impact, page, pod_report, selectors
+from apps.incidents.filters import EvidenceFilter, IncidentSearch
+from apps.incidents.models import Incident, Status
+from apps.incidents.services import lifecycle
+from apps.inventory.models import Cluster, Device, Node
+from gpufleet.domain.diagnosis import Severity
 
-PANEL_ROWS = 10
+PAGE_SIZE, PANEL_ROWS = 50, 8
+ANY_STATUS = "all"
+View = Callable[..., HttpResponse]
 
 
 @require_safe
 def incident_list(request: HttpRequest) -> HttpResponse:
-    found = IncidentSearch(request.GET, selectors.listed()).qs
-    return render(request, "incidents/list.html", {"incidents": found.order_by("status", "-pk")[:50]})
+    query = request.GET.copy()
+    status = query.get("status") or Status.OPEN
+    query["status"] = "" if status == ANY_STATUS else status
+    # What the rows need is counted by `impact`, so nothing is prefetched.
+    search = IncidentSearch(query, selectors.listed().prefetch_related(None).defer("diagnosis__body"))
+    found = search.qs if search.is_valid() else search.qs.none()
+    shown = Paginator(_by_urgency(found), PAGE_SIZE).get_page(query.get("page"))
+    watches = coverage.watches(Cluster.objects.all())
+    context = {
+        "page": shown,
+        "rows": impact.rows(list(shown)),
+        "form": search.form,
+        "status": status,
+        "filtered": any(value for name, value in query.items() if name in search.filters.keys() - {"status"}),
+        "watches": watches,
+        "unread": [watch for watch in watches if not watch.current],
+        "unseen": coverage.without_telemetry(Node.objects.all()).count(),
+    }
+    return render(request, "incidents/list.html", context)
 
 
 @require_safe
 def panel(request: HttpRequest) -> HttpResponse:
-    subject = "node" if "node" in request.GET else "device"
-    pk = request.GET.get(subject, "")
+    """The incidents of one node or GPU, for that subject's own page."""
+    name = "node" if "node" in request.GET else "device"
+    pk = request.GET.get(name, "")
     if not pk.isdecimal() or len(pk) > 18:
         raise Invalid("Give the id of a node or a GPU, as ?node= or ?device=.")
-    found = selectors.listed().filter(**{f"{subject}s": int(pk)}).order_by("status", "-pk")
-    return render(request, "incidents/_panel.html", {"incidents": found[:PANEL_ROWS], "subject": subject})
+    subject = get_object_or_404(Node, pk=pk) if name == "node" else get_object_or_404(Device, pk=pk)
+    found = selectors.listed().filter(**{f"{name}s": subject}).prefetch_related(None).prefetch_related("pods")
+    shown = Paginator(_by_urgency(found), PANEL_ROWS).page(1)
+    return render(request, "incidents/_panel.html", {"incidents": shown, name: subject})
 
 
-@require_safe
-def detail(request: HttpRequest, pk: int) -> HttpResponse:
-    incident = get_object_or_404(selectors.incidents(), pk=pk)
-    return render(request, "incidents/detail.html", {"incident": incident})
+def _by_urgency(incidents: QuerySet[Incident]) -> QuerySet[Incident]:
+    """Open ones by severity, then the resolved; each newest first."""
+    ranks = [When(status=Status.OPEN, severity=level, then=rank) for rank, level in enumerate(Severity)]
+    return incidents.order_by(Case(*ranks, default=len(ranks)), "-closed_at", "-pk")
+
+
+def _incident(pk: int) -> Incident:
+    return get_object_or_404(Incident.objects.select_related("cluster", "diagnosis", "resolved_by"), pk=pk)
+
+
+def _go_to(request: HttpRequest, incident: Incident) -> HttpResponse:
+    """Moves the whole page, also when a panel asked."""
+    url = incident.get_absolute_url()
+    return HttpResponseClientRedirect(url) if HtmxDetails(request) else redirect(url)
+
+
+def _reads_incident(view: View) -> View:
+    """Gives the view its incident. A merged one leads to its successor."""
+
+    @require_safe
+    @functools.wraps(view)
+    def found(request: HttpRequest, pk: int, **more: Any) -> HttpResponse:
+        incident = _incident(pk)
+        return (
+            _go_to(request, incident.merged_into) if incident.merged_into else view(request, incident, **more)
+        )
+
+    return found
+
+
+@_reads_incident
+def detail(request: HttpRequest, incident: Incident) -> HttpResponse:
+    return render(request, "incidents/detail.html", page.context(incident))
+
+
+@_reads_incident
+def evidence(request: HttpRequest, incident: Incident) -> HttpResponse:
+    search = EvidenceFilter(request.GET, selectors.evidence(incident))
+    found = search.qs if search.is_valid() else search.qs.none()
+    shown = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(
+        request, "incidents/evidence.html", {"incident": incident, "page": shown, "form": search.form}
+    )
+
+
+@_reads_incident
+def pods(request: HttpRequest, incident: Incident) -> HttpResponse:
+    shown = Paginator(pod_report.affected_pods(incident), PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(request, "incidents/pods.html", {"incident": incident, "page": shown})
+
+
+@_reads_incident
+def pod(request: HttpRequest, incident: Incident, pod_pk: int) -> HttpResponse:
+    found = get_object_or_404(incident.pods, pk=pod_pk)
+    return render(request, "incidents/_pod.html", {"pod": found, **pod_report.report(incident, found)})
+
+
+@_reads_incident
+def placement(request: HttpRequest, incident: Incident, whole: bool) -> HttpResponse:
+    context = {"incident": incident, "whole": whole, **page.why_pending(incident)}
+    if answer := context.get("placement"):
+        context["page"] = Paginator(answer.nodes, PAGE_SIZE if whole else PANEL_ROWS).get_page(
+            request.GET.get("page")
+        )
+    return render(request, "incidents/placement.html" if whole else "incidents/_placement.html", context)
+
+
+@require_POST
+@role_required(Role.RESPONDER)
+def resolve(request: HttpRequest, pk: int) -> HttpResponse:
+    incident = _incident(pk)
+    # Browsers send each line break as two characters, and PostgreSQL stores no NUL.
+    note = request.POST.get("note", "").replace("\r\n", "\n").replace("\0", "\ufffd")
+    try:
+        lifecycle.resolve(incident, actor=signed_in(request), note=note)
+    except ServiceError as error:
+        refused = {"refusal": str(error), "note": note}
+        if HtmxDetails(request):
+            return render(request, "incidents/_refusal.html", refused)
+        return render(request, "incidents/detail.html", page.context(_incident(pk)) | refused)
+    return _go_to(request, incident)

@@ -1,0 +1,74 @@
+"""What the diagnosis asks of a person, given the state that the nodes are in now."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from apps.inventory.models import Node
+from gpufleet.diagnosis import wording
+from gpufleet.domain.diagnosis import Confidence, Diagnosis, Domain, Step
+
+CONFIDENCE = {
+    Confidence.CONFIRMED: "A diagnostic has proved it.",
+    Confidence.LIKELY: "The evidence points this way, but no test has proved it.",
+    Confidence.POSSIBLE: "The evidence is thin, so run the checks before you rely on it.",
+}
+_RUNS = {
+    "kubectl": "From your machine",
+    "export": "In the job",
+    **dict.fromkeys(("sudo", "nvidia-smi", "dcgmi"), "On the node"),
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    tone: str
+    headline: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Task:
+    text: str
+    command: str
+    where: str
+    done: bool
+
+
+def verdict(diagnosis: Diagnosis, nodes: QuerySet[Node]) -> Verdict:
+    """Whether to isolate. `nodes` are the implicated ones."""
+    present = list(nodes.filter(removed_at=None).values_list("name", "cordoned", "ready"))
+    if not present:
+        gone = "The node has left the cluster." if nodes.exists() else "The evidence blames no node."
+        return Verdict("info", "No node needs isolating", gone)
+    names = _named([name for name, _, _ in present])
+    schedulable = [name for name, cordoned, _ in present if not cordoned]
+    if diagnosis.isolate and schedulable:
+        return Verdict(
+            "critical", f"Isolate {_named(schedulable)} now", "Until cordoned, it can be given new pods."
+        )
+    if diagnosis.isolate:
+        return Verdict("warning", f"Keep {names} isolated", "It is cordoned, so it gets no new pods.")
+    if not any(ready for _, _, ready in present):
+        return Verdict("warning", f"No need to isolate {names}", "While not Ready, it gets no new pods.")
+    if diagnosis.domain is Domain.WORKLOAD:
+        return Verdict(
+            "info", f"Leave {names} in service", "The evidence points at the job, not the hardware."
+        )
+    return Verdict(
+        "info", f"Leave {names} in service for now", "The evidence so far does not call for a cordon."
+    )
+
+
+def tasks(steps: Sequence[Step], nodes: Sequence[Node]) -> list[Task]:
+    done = {wording.cordon(node.name) for node in nodes if node.cordoned}
+    return [Task(step.text, step.command, _where(step), step in done) for step in steps]
+
+
+def _where(step: Step) -> str:
+    return _RUNS.get(step.command.partition(" ")[0], "")
+
+
+def _named(names: list[str]) -> str:
+    return names[0] if len(names) == 1 else f"{len(names):,} nodes"

@@ -1,0 +1,62 @@
+"""What the incident page and its placement panel show."""
+
+from typing import Any
+
+import msgspec
+
+from apps.incidents import advice, coverage, impact, ledger, pod_report, timeline
+from apps.incidents.models import Incident, Status
+from apps.inventory import placement
+from apps.inventory.models import Cluster
+from gpufleet.analysis.placement.wording import amount
+from gpufleet.domain.diagnosis import Diagnosis
+
+MOST_NODES, MOST_DEVICES, MOST_PODS, MOST_VERSIONS = 4, 8, 8, 10
+
+
+def context(incident: Incident) -> dict[str, Any]:
+    assert incident.diagnosis, "An incident is stored together with its first diagnosis."
+    diagnosis = msgspec.convert(incident.diagnosis.body, Diagnosis)
+    entries = ledger.entries(incident, diagnosis.hypotheses[0])
+    nodes = list(incident.nodes.select_related("cluster").order_by("name")[:MOST_NODES])
+    earlier = incident.diagnoses.exclude(pk=incident.diagnosis.pk).order_by("-version")
+    return {
+        "incident": incident,
+        "is_open": incident.status == Status.OPEN,
+        "lasted": incident.closed_at and incident.closed_at - incident.opened_at,
+        "diagnosis": diagnosis,
+        "confidence": advice.CONFIDENCE[diagnosis.confidence],
+        "steps": advice.tasks(diagnosis.steps, nodes),
+        "checks": advice.tasks(diagnosis.checks, nodes),
+        "nodes": nodes,
+        "node_count": incident.nodes.count(),
+        "devices": incident.devices.select_related("node").order_by("index")[:MOST_DEVICES],
+        "affected": impact.affected(incident),
+        "ledger": entries,
+        "rivals": ledger.rivals(diagnosis.hypotheses, entries),
+        "timeline": timeline.timeline(incident, entries),
+        "pods": pod_report.affected_pods(incident)[:MOST_PODS],
+        "versions": earlier[:MOST_VERSIONS],
+        **(_present_state(incident, diagnosis, entries) if incident.status == Status.OPEN else {}),
+    }
+
+
+def why_pending(incident: Incident) -> dict[str, Any]:
+    """Where the pod that has waited longest would fit now. Empty if none is waiting."""
+    waiting = incident.pods.unscheduled()
+    pod = waiting.order_by("created_at", "pk").first()
+    if pod is None:
+        return {}
+    answer = placement.place(incident.cluster, placement.manifest_of(pod))
+    needs = [amount(name, value) for name, value in answer.request.items() if name != "pods"]
+    return {"pod": pod, "waiting": waiting.count(), "placement": answer, "needs": needs}
+
+
+def _present_state(incident: Incident, diagnosis: Diagnosis, entries: list[ledger.Entry]) -> dict[str, Any]:
+    return {
+        "verdict": advice.verdict(diagnosis, incident.nodes.all()),
+        "watch": coverage.watches(Cluster.objects.filter(pk=incident.cluster_id))[0],
+        "unseen": coverage.without_telemetry(incident.nodes.all()).count(),
+        "bystanders": impact.bystanders(incident),
+        "standing": [entry for entry in entries if entry.first.ongoing],
+    }

@@ -1,0 +1,46 @@
+"""Signals in plain words."""
+
+from apps.evidence.models import Signal
+from gpufleet.domain.signals import Kind, Origin
+from gpufleet.domain.xid import sxid, xid
+
+SOURCES: dict[str, str] = {
+    Origin.KERNEL_LOG: "Kernel log",
+    Origin.EXPORTER: "GPU telemetry",
+    Origin.KUBERNETES: "Kubernetes",
+    Origin.POD_LOG: "Pod log",
+}
+_PLAIN: dict[str, str] = {
+    Kind.OFF_BUS: "The driver can no longer reach the GPU",
+    Kind.OOM_KILL: "Linux killed a process for lack of host memory",
+    Kind.GPU_MISSING: "The GPU vanished from telemetry",
+    Kind.UNCORRECTABLE_COUNTED: "The count of uncorrectable memory errors rose",
+    Kind.ROW_REMAP_FAILED: "The GPU could not set its bad memory aside",
+    Kind.ALLOCATABLE_SHORT: "Kubernetes offers fewer GPUs than the node has",
+    Kind.NODE_NOT_READY: "The node is not Ready",
+    Kind.TELEMETRY_LOST: "GPU telemetry stopped",
+    Kind.POD_UNSCHEDULED: "Waiting for a node",
+}
+
+
+def sentence(signal: Signal) -> str:
+    """It names no node, GPU or pod, so that it holds for every signal that is folded with this one."""
+    if signal.code is not None:
+        return _coded(signal.kind, signal.code)
+    if signal.kind == Kind.POD_FAILED:
+        return _failed(signal.details.get("exit_code"), signal.details.get("reason", ""))
+    return _PLAIN.get(signal.kind) or signal.details.get("meaning") or signal.text
+
+
+def _coded(kind: str, code: int) -> str:
+    if kind == Kind.SXID:
+        switch = sxid(code)
+        return f"SXid {code}: NVSwitch error" + (f" ({switch.name})" if switch else "")
+    entry = xid(code)
+    name = f"Xid {code}: {entry.title if entry else 'a driver error that is not in the catalog'}"
+    return f"The GPU's last recorded error was {name}" if kind == Kind.XID_GAUGE else name
+
+
+def _failed(exit_code: int | None, reason: str) -> str:
+    how = "The node failed the pod" if exit_code is None else f"The container exited with code {exit_code}"
+    return how if reason in ("", "Error") else f"{how} ({reason})"
