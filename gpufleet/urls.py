@@ -4,15 +4,16 @@ from importlib import import_module
 
 from django.urls import include, path
 
-_APPS = {
-    name: import_module(f"apps.{name}.urls")
-    for name in ("dashboard", "incidents", "workloads", "inventory", "collection", "access", "activity")
-}
+from apps.core import plotly
+
+_NAMES = "dashboard collection incidents workloads evidence telemetry inventory access activity"
+_APPS = {name: import_module(f"apps.{name}.urls") for name in _NAMES.split()}
 
 urlpatterns = [
     path("api/v1/", include(([route for urls in _APPS.values() for route in urls.api_urlpatterns], "api"))),
     *(path("", include((urls.urlpatterns, name))) for name, urls in _APPS.items()),
     *_APPS["access"].sign_in_urlpatterns,
+    path("scripts/<digest>/plotly.min.js", plotly.script, name="plotly"),
 ]
 
 handler400 = "apps.core.views.bad_request"

@@ -1,8 +1,11 @@
-from django.urls import URLPattern, path
+from django.urls import path
 
-from apps.collection import api
+from apps.collection import api, views
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("sources/", views.sources, name="sources"),
+    path("sources/<cluster>/exporters/", views.exporters, name="exporters"),
+]
 
 api_urlpatterns = [
     path("ingest/logs/", api.IngestLogs.as_view(), name="ingest_logs"),

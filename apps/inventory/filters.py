@@ -1,9 +1,10 @@
 """Filters that the API and the pages share."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django_filters import rest_framework as filters
 
+from apps.inventory import selectors, states
 from apps.inventory.models import Health, Node, Telemetry
 from apps.inventory.models.nodes import fresh_since
 
@@ -34,6 +35,53 @@ class NodeFilter(InCluster):
             Telemetry.MISSING: Q(telemetry_at=None),
         }
         return nodes.filter(tests[Telemetry(state)])
+
+
+class NodePageFilter(NodeFilter):
+    """Adds what the overview's numbers link to. It needs nodes that came through `with_state`."""
+
+    _GPUS = {
+        "withheld": Q(gpus_allocatable__lt=F("gpus_capacity")),
+        "assigned": Q(gpus_assigned__gt=0),
+        "free": Q(gpus_free__gt=0),
+        "stranded": Q(gpus_whole_free__gt=0) & ~selectors.TAKES_PODS,
+    }
+
+    q = filters.CharFilter("name", "icontains", max_length=253)
+    model = filters.CharFilter()
+    state = filters.ChoiceFilter(
+        choices=[(state.slug, state.label) for state in states.State], method="in_state"
+    )
+    gpus = filters.ChoiceFilter(
+        choices=[
+            ("free", "Some free"),
+            ("assigned", "Some assigned"),
+            ("withheld", "Some not allocatable"),
+            ("stranded", "Free, but not placeable"),
+        ],
+        method="with_gpus",
+    )
+    silent = filters.BooleanFilter(method="is_silent", label="Telemetry overdue")
+    fits = filters.NumberFilter(method="with_room", min_value=1, max_value=1024, label="Room for GPUs")
+    tainted = filters.BooleanFilter(method="is_tainted", label="Needs a toleration")
+    logs = filters.BooleanFilter("kernel_log_at", "isnull", exclude=True, label="Has sent kernel lines")
+
+    def in_state(self, nodes: QuerySet[Node], field: str, slug: str) -> QuerySet[Node]:
+        return nodes.filter(Q((field, states.State[slug.upper()].value)))
+
+    def with_gpus(self, nodes: QuerySet[Node], _field: str, which: str) -> QuerySet[Node]:
+        return nodes.filter(self._GPUS[which])
+
+    def is_silent(self, nodes: QuerySet[Node], _field: str, wanted: bool) -> QuerySet[Node]:
+        test = states.silent(timezone.now())
+        return nodes.filter(test if wanted else ~test)
+
+    def with_room(self, nodes: QuerySet[Node], _field: str, size: int) -> QuerySet[Node]:
+        return nodes.filter(selectors.TAKES_PODS, gpus_whole_free__gte=size)
+
+    def is_tainted(self, nodes: QuerySet[Node], _field: str, wanted: bool) -> QuerySet[Node]:
+        tainted = [pk for pk, taints in nodes.values_list("pk", "taints") if selectors.barring_taints(taints)]
+        return nodes.filter(pk__in=tainted) if wanted else nodes.exclude(pk__in=tainted)
 
 
 class DeviceFilter(filters.FilterSet):

@@ -1,0 +1,51 @@
+import shlex
+from typing import Any
+
+from django.conf import settings
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from apps.collection import coverage
+from apps.collection.models import SourceState
+from apps.inventory.models import Cluster
+
+PAGE_SIZE = 100
+
+
+@require_safe
+def sources(request: HttpRequest) -> HttpResponse:
+    clusters = list(Cluster.objects.filter(connection__isnull=False).select_related("connection"))
+    wanted = request.GET.get("cluster", "")
+    shown = [cluster for cluster in clusters if wanted in ("", cluster.name)]
+    path = reverse("api:ingest_logs")
+    url = settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+    context = {"clusters": clusters, "wanted": wanted, "reports": [_report(c, url) for c in shown]}
+    return render(request, "collection/sources.html", context, status=404 if wanted and not shown else 200)
+
+
+@require_safe
+def exporters(request: HttpRequest, cluster: str) -> HttpResponse:
+    found = get_object_or_404(Cluster, name=cluster)
+    group = coverage.exporters(found, timezone.now()).group(request.GET.get("group", ""))
+    page = Paginator(group.rows if group else [], PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(request, "collection/exporters.html", {"cluster": found, "group": group, "page": page})
+
+
+def _report(cluster: Cluster, ingest_url: str) -> dict[str, Any]:
+    rows = coverage.sources(cluster)
+    states = {row.state for row in rows}
+    return {
+        "cluster": cluster,
+        "sources": rows,
+        "working": sum(row.state == SourceState.OK for row in rows),
+        "needs_check": bool(states & {SourceState.FAILING, SourceState.FORBIDDEN}),
+        "unread": SourceState.SILENT in states or states == {SourceState.WAITING},
+        "check_command": f"gpufleet cluster check {shlex.quote(cluster.name)}",
+        "exporters": coverage.exporters(cluster, timezone.now()),
+        "kernel": coverage.kernel_logs(cluster),
+        "shipping_command": coverage.shipping_command(cluster, ingest_url),
+    }

@@ -1,0 +1,75 @@
+"""One word for how a node stands, so that the map, its legend and the node list always agree."""
+
+from datetime import datetime
+
+from django.db import models
+from django.db.models import Case, Q, QuerySet, When
+
+from apps.inventory.models import Health, Node
+from apps.inventory.models.nodes import fresh_since
+
+
+class State(models.IntegerChoices):
+    """Worst first. A node has the first that is true of it."""
+
+    NOT_READY = 1, "Not Ready"
+    GPUS_LOST = 2, "GPUs lost"
+    UNHEALTHY = 3, "Suspect"
+    CHANGING = 4, "Starting or leaving"
+    SILENT = 5, "No telemetry"
+    CORDONED = 6, "Cordoned"
+    HEALTHY = 7, "Healthy"
+
+    @property
+    def slug(self) -> str:
+        return self.name.lower()
+
+    @property
+    def tone(self) -> str:
+        return _TONES[self]
+
+    @property
+    def is_trouble(self) -> bool:
+        return self.tone in ("critical", "warning", "unknown")
+
+
+_TONES = {
+    State.NOT_READY: "critical",
+    State.GPUS_LOST: "critical",
+    State.UNHEALTHY: "warning",
+    State.CHANGING: "info",
+    State.SILENT: "unknown",
+    State.CORDONED: "neutral",
+    State.HEALTHY: "ok",
+}
+
+
+def with_state(nodes: QuerySet[Node], now: datetime) -> QuerySet[Node]:
+    """Adds `state`, the value of a State."""
+    changing, unhealthy = _changing(now), ~Q(health=Health.HEALTHY)
+    # A reboot explains absent GPUs, unless the node was already under suspicion.
+    unexcused = ~changing | unhealthy
+    tests = {
+        State.NOT_READY: Q(ready=False) & unexcused,
+        State.GPUS_LOST: Q(short_since__isnull=False) & unexcused,
+        State.UNHEALTHY: unhealthy,
+        State.CHANGING: changing,
+        State.SILENT: silent(now),
+        State.CORDONED: Q(cordoned=True),
+    }
+    cases = (When(test, then=state.value) for state, test in tests.items())
+    return nodes.annotate(state=Case(*cases, default=State.HEALTHY.value))
+
+
+def state_of(node: Node) -> State:
+    """Of a node that came through `with_state`."""
+    return State(vars(node)["state"])
+
+
+def silent(now: datetime) -> Q:
+    """Nodes that should be sending telemetry, and are not."""
+    return (Q(telemetry_at=None) | Q(telemetry_at__lt=fresh_since(now))) & ~_changing(now)
+
+
+def _changing(now: datetime) -> Q:
+    return Q(scaling_down=True) | Q(grace_until__isnull=False, grace_until__gt=now)
