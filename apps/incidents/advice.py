@@ -15,7 +15,7 @@ CONFIDENCE = {
     Confidence.POSSIBLE: "The evidence is thin, so run the checks before you rely on it.",
 }
 _RUNS = {
-    "kubectl": "From your machine",
+    "kubectl": "Your machine",
     "export": "In the job",
     **dict.fromkeys(("sudo", "nvidia-smi", "dcgmi"), "On the node"),
 }
@@ -46,7 +46,9 @@ def verdict(diagnosis: Diagnosis, nodes: QuerySet[Node]) -> Verdict:
     schedulable = [name for name, cordoned, _ in present if not cordoned]
     if diagnosis.isolate and schedulable:
         return Verdict(
-            "critical", f"Isolate {_named(schedulable)} now", "Until cordoned, it can be given new pods."
+            "critical",
+            f"Isolate {_named(schedulable)} now",
+            "It is not cordoned, so Kubernetes can still send it pods.",
         )
     if diagnosis.isolate:
         return Verdict("warning", f"Keep {names} isolated", "It is cordoned, so it gets no new pods.")

@@ -1,5 +1,7 @@
 """What the incident page and its placement panel show."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -8,6 +10,7 @@ from apps.incidents import advice, coverage, impact, ledger, pod_report, timelin
 from apps.incidents.models import Incident, Status
 from apps.inventory import placement
 from apps.inventory.models import Cluster
+from gpufleet.analysis.placement import NodeFit
 from gpufleet.analysis.placement.wording import amount
 from gpufleet.domain.diagnosis import Diagnosis
 
@@ -50,6 +53,14 @@ def why_pending(incident: Incident) -> dict[str, Any]:
     answer = placement.place(incident.cluster, placement.manifest_of(pod))
     needs = [amount(name, value) for name, value in answer.request.items() if name != "pods"]
     return {"pod": pod, "waiting": waiting.count(), "placement": answer, "needs": needs}
+
+
+def alike(nodes: Sequence[NodeFit]) -> list[list[NodeFit]]:
+    """Nodes with the same reasons together, so that one large pool cannot hide every other answer."""
+    groups: dict[tuple[object, ...], list[NodeFit]] = defaultdict(list)
+    for node in nodes:
+        groups[node.fits, *node.reasons].append(node)
+    return list(groups.values())
 
 
 def _present_state(incident: Incident, diagnosis: Diagnosis, entries: list[ledger.Entry]) -> dict[str, Any]:

@@ -122,7 +122,8 @@ def pod(request: HttpRequest, incident: Incident, pod_pk: int) -> HttpResponse:
 def placement(request: HttpRequest, incident: Incident, whole: bool) -> HttpResponse:
     context = {"incident": incident, "whole": whole, **page.why_pending(incident)}
     if answer := context.get("placement"):
-        context["page"] = Paginator(answer.nodes, PAGE_SIZE if whole else PANEL_ROWS).get_page(
+        groups = [[node] for node in answer.nodes] if whole else page.alike(answer.nodes)
+        context["page"] = Paginator(groups, PAGE_SIZE if whole else PANEL_ROWS).get_page(
             request.GET.get("page")
         )
     return render(request, "incidents/placement.html" if whole else "incidents/_placement.html", context)
