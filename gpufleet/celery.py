@@ -33,8 +33,6 @@ def create_app() -> Celery:
         worker_hijack_root_logger=False,
         worker_redirect_stdouts=False,
         worker_enable_remote_control=False,
-        # When a tick is due is not worth keeping: a restart just ticks again.
-        beat_scheduler="celery.beat:Scheduler",
         beat_schedule={
             "sweep": {"task": f"{_TASKS}.sweep", "schedule": SWEEP_SECONDS, "options": {"expires": 5}},
             "expire": {"task": f"{_TASKS}.expire", "schedule": 60, "options": {"expires": 60}},

@@ -173,6 +173,10 @@ SPECTACULAR_SETTINGS = {
         "409 where the current state forbids it, 413 for too large a body."
     ),
     "SCHEMA_PATH_PREFIX": "/api/v1",
+    "ENUM_NAME_OVERRIDES": {
+        "HealthEnum": "apps.inventory.models.Health",
+        "SourceStateEnum": "apps.collection.models.SourceState",
+    },
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_PERMISSIONS": ["apps.accounts.permissions.IsViewer"],
 }

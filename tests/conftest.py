@@ -1,8 +1,10 @@
 """Real servers for tests, each on loopback. One whose program is missing skips its tests, except in CI."""
 
 import os
+import time
 
 import pytest
+import time_machine
 
 from tests.support.chromium import chromium
 from tests.support.control_plane import ControlPlane
@@ -39,6 +41,16 @@ def browser():
     """Lasts one module and no longer, because `asyncio.run` cannot be used while it is open."""
     with chromium() as opened:
         yield opened
+
+
+@pytest.fixture
+def fleet(db):
+    from tests.support.fleet import Fleet
+
+    with time_machine.travel(time.time()) as clock:
+        stepped = Fleet(clock)
+        with stepped.servers:
+            yield stepped
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,5 +1,7 @@
+from datetime import datetime
 from typing import Any
 
+from django.utils import timezone
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers, status
@@ -40,6 +42,11 @@ class KernelLogSerializer(serializers.Serializer):
         default=None,
         help_text="When this boot began; it dates lines that have only an uptime.",
     )
+
+    def validate_booted_at(self, booted_at: datetime | None) -> datetime | None:
+        if booted_at and not 2000 <= booted_at.year <= timezone.now().year + 1:
+            raise serializers.ValidationError("This cannot be when a running node booted. Check its clock.")
+        return booted_at
 
 
 class ReceiptSerializer(serializers.Serializer):

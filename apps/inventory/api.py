@@ -32,7 +32,7 @@ class NodeList(generics.ListAPIView):
     ordering = "name"
 
 
-@extend_schema(tags=TAGS, summary="One node, with its health history", operation_id="node_retrieve")
+@extend_schema(tags=TAGS, summary="One node, with its health history")
 class NodeDetail(generics.RetrieveAPIView):
     serializer_class = serializers.NodeDetailSerializer
 

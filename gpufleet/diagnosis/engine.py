@@ -35,7 +35,9 @@ def diagnose(signals: Sequence[Signal]) -> Diagnosis | None:
     hypotheses = [_hypothesis(other, finding, leading if faults else None) for other, finding in found]
     ordered = in_order(signals)
     cited = {ref for h in hypotheses for ref in (*h.supports, *h.against)} | set(_ids(ordered))
-    suspects = wording.gpus_of(signal for finding in faults for signal in finding.suspects)
+    # A fault upsets the node's other GPUs too, so a lesser hypothesis adds suspects only if it is firm.
+    firm = (f for f in faults if f is leading or f.confidence is not Confidence.POSSIBLE)
+    suspects = wording.gpus_of(signal for finding in firm for signal in finding.suspects)
     isolate = any(finding.isolate for finding in faults)
     return Diagnosis(
         domain=cause.domain,

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable
 
-from celery.beat import Service
+from celery.beat import Scheduler, Service
 from celery.worker import WorkController
 
 from gpufleet.celery import QUEUES, create_app
@@ -16,7 +16,8 @@ def start_workers(queues: Iterable[str]) -> list[threading.Thread]:
 
 
 def start_beat() -> threading.Thread:
-    return _start("beat", Service(create_app(), max_interval=1).start)
+    # The default scheduler keeps a file of when each tick is due. A restart may simply tick again.
+    return _start("beat", Service(create_app(), max_interval=1, scheduler_cls=Scheduler).start)
 
 
 def _worker(queue: str) -> WorkController:

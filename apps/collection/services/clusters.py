@@ -18,6 +18,7 @@ from apps.collection.models import Connection, Exporter, Source
 from apps.collection.services.sinks import SINKS
 from apps.core.errors import Invalid, Refused
 from apps.evidence.services import signals
+from apps.incidents.services import lifecycle
 from apps.inventory.models import Cluster, Removal
 from apps.inventory.services import nodes
 from gpufleet.connectors import kubernetes
@@ -105,6 +106,7 @@ def remove(name: str, *, actor: User | None) -> None:
     for sink in SINKS.values():
         sink.remove(cluster, sink.present(cluster))
     signals.clear(cluster.signals.filter(ongoing=True), timezone.now())
+    lifecycle.abandon(cluster, "Its cluster is no longer watched.")
     Cluster.objects.filter(pk=cluster.pk).update(watched_since=None)
     events.CLUSTER_REMOVED.record(f"Stopped watching cluster {name}", actor=actor, cluster_id=cluster.pk)
 

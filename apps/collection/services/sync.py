@@ -7,6 +7,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
+from django.db import DataError, transaction
 from django.utils import timezone
 
 from apps.activity import leases
@@ -74,7 +75,7 @@ class _Run:
         version = ""
         for page in client.list(self.resource):
             with self._writing():
-                self.sink.apply(self.cluster, page.items)
+                self._store(page.items)
             listed.update(page.unreadable, (item.metadata.uid for item in page.items))
             version = page.version
         # Only a listing that reached its end can show that something is gone.
@@ -102,9 +103,23 @@ class _Run:
 
     def _apply(self, changes: Sequence[kubernetes.Change]) -> None:
         # A deletion carries the object's last state, which may be the only sight of a failure.
-        self.sink.apply(self.cluster, [change.item for change in changes])
+        self._store([change.item for change in changes])
         if deleted := [change.item.metadata.uid for change in changes if change.deleted]:
             self.sink.remove(self.cluster, deleted)
+
+    def _store(self, items: Sequence[Any]) -> None:
+        """Anyone can make a pod. One that cannot be stored must not hold up the others for ever."""
+        try:
+            with transaction.atomic():
+                self.sink.apply(self.cluster, items)
+        except (DataError, ValueError, OverflowError) as error:
+            if len(items) > 1:
+                self._store(items[: len(items) // 2])
+                self._store(items[len(items) // 2 :])
+            else:
+                message = f"Left out {items[0].metadata.name!r}, which cannot be stored: {error!r:.200}"
+                logger.warning("%s: %s", self.source, message)
+                self._update(last_error=message, last_error_at=timezone.now())
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

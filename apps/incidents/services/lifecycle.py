@@ -13,7 +13,7 @@ from apps.evidence.models import Signal
 from apps.evidence.services import signals
 from apps.incidents import events
 from apps.incidents.models import Incident, Status
-from apps.inventory.models import Health, Node
+from apps.inventory.models import Cluster, Health, Node
 from apps.inventory.services import health
 from gpufleet.domain.diagnosis import Domain
 
@@ -58,6 +58,13 @@ def resolve(incident: Incident, *, actor: User, note: str) -> None:
         if not suspicions(node).exists():
             reason = f"Incident #{incident.pk} was resolved: {note}"
             health.transition(node, Health.HEALTHY, reason=reason, actor=actor, incident_id=incident.pk)
+
+
+def abandon(cluster: Cluster, reason: str) -> None:
+    """Close what would have closed by itself. A node's fault still waits for a person."""
+    for incident in cluster.incidents.filter(status=Status.OPEN).exclude(domain__in=NODE_DOMAINS):
+        close(incident, reason)
+        signals.settle(Signal.objects.filter(exhibit__incident=incident))
 
 
 def suspicions(node: Node) -> QuerySet[Incident]:

@@ -124,7 +124,7 @@ def _observed(item: kube.Pod, pod: Pod, now: datetime) -> dict[str, Any]:
     return observed | {
         "wants_gpus": True,
         "gpus": gpus,
-        "spec": msgspec.to_builtins(mask_spec(spec)),
+        "spec": _without_nuls(msgspec.to_builtins(mask_spec(spec))),
         "job_key": pod.job_key or job_of(meta).key,
         "restarts": sum(container.restart_count for container in status.container_statuses),
         "scheduler_message": "" if spec.node_name else mask(scheduled.message[:2000]),
@@ -145,3 +145,12 @@ def _running_since(status: kube.PodStatus, fallback: datetime) -> datetime | Non
     ):
         return None
     return max((state.running.started_at or fallback for state in states if state.running), default=fallback)
+
+
+def _without_nuls(value: Any) -> Any:
+    """Kubernetes accepts them in many fields, and PostgreSQL in none."""
+    if isinstance(value, dict):
+        return {_without_nuls(key): _without_nuls(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_without_nuls(inner) for inner in value]
+    return value.replace("\0", "") if isinstance(value, str) else value

@@ -3,7 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-HERE = Path(__file__).parent
+TESTS = Path(__file__).parents[1]
 PARTITIONED = """
 from gpufleet.runtime import database
 database.start()
@@ -23,7 +23,7 @@ def run(url, folder, *arguments):
         "GPUFLEET_DATA_DIR": str(folder),
     }
     result = subprocess.run(
-        [sys.executable, *arguments], env=os.environ | settings, capture_output=True, text=True, timeout=300
+        [sys.executable, *arguments], env=os.environ | settings, capture_output=True, text=True, timeout=600
     )
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
@@ -36,6 +36,16 @@ def test_starting_on_postgresql_makes_partitioned_tables_and_indexes(postgres_ur
 
 
 def test_storage_behaves_the_same_on_postgresql_and_survives_races(postgres_url, tmp_path):
-    files = [HERE / "test_storage.py", HERE / "postgres_cases.py"]
+    files = [TESTS / "telemetry/test_storage.py", TESTS / "telemetry/postgres_cases.py"]
     output = run(postgres_url, tmp_path, "-m", "pytest", "-q", "-p", "no:cacheprovider", *files)
+    assert "skipped" not in output
+
+
+def test_collection_and_incidents_behave_the_same_on_postgresql(postgres_url, tmp_path):
+    suites = [TESTS / "collection", TESTS / "incidents", TESTS / "core/test_activity.py"]
+    # These start a control plane of their own, and the end-to-end tests cover that ground.
+    others = "not TestRealApiServer and not test_cluster_commands"
+    output = run(
+        postgres_url, tmp_path, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", others, *suites
+    )
     assert "skipped" not in output

@@ -1,0 +1,254 @@
+"""Faults of nodes, from evidence to incident."""
+
+from itertools import permutations
+
+import pytest
+
+from apps.accounts.models import Ownership, Team
+from apps.activity.models import Delivery
+from apps.incidents.models import Incident
+from tests.support.fleet import ILLEGAL_ACCESS, LAUNCH_FAILED, OFF_BUS, OUT_OF_MEMORY, TIMED_OUT
+
+
+@pytest.fixture
+def host(fleet):
+    host = fleet.add_node("node-a", labels={"node-pool": "training"})
+    fleet.add_node("node-b")
+    fleet.add_pod("train-0", range(4, 8), "node-a", job="train")
+    fleet.begin()
+    return host
+
+
+def names(rows):
+    return sorted(map(str, rows.all()))
+
+
+def body(incident):
+    return incident.diagnosis.body
+
+
+@pytest.mark.parametrize(
+    "order", list(permutations(["kernel", "scrape", "allocatable", "pod"])), ids="-".join
+)
+def test_one_lost_gpu_is_one_incident_in_any_order(fleet, host, order):
+    lines = host.xid(5, 79, OFF_BUS) + host.xid(5, 45, "pid=4410, name=python3, Ch 00000008")
+    host.lost.add(5)
+    arrive = {
+        "kernel": lambda: fleet.send("node-a", lines),
+        "scrape": fleet.scrape,
+        "allocatable": lambda: fleet.set_allocatable("node-a", 7),
+        "pod": lambda: fleet.fail_pod("train-0", LAUNCH_FAILED),
+    }
+    for name in order:
+        fleet.wait(3)
+        arrive[name]()
+        fleet.review()
+
+    [incident] = fleet.incidents()
+    assert (incident.cause, incident.severity, incident.status) == ("gpu_off_bus", "high", "open")
+    assert (body(incident)["confidence"], body(incident)["isolate"]) == ("likely", True)
+    assert names(incident.devices) == [host.uuids[5]]
+    assert (names(incident.nodes), names(incident.pods)) == (["node-a"], ["research/train-0"])
+    assert incident.exhibits.count() == len(fleet.signals()) == 6
+    assert (fleet.node("node-a").health, fleet.node("node-b").health) == ("suspect", "healthy")
+    assert not Delivery.objects.exists()
+
+
+def test_later_evidence_revises_the_diagnosis_and_keeps_the_earlier_one(fleet, host):
+    fleet.fail_pod("train-0", LAUNCH_FAILED)
+    fleet.review()
+    [first] = fleet.incidents()
+    assert (first.domain, fleet.node("node-a").health) == ("undetermined", "healthy")
+
+    fleet.wait(40)
+    fleet.send_xid("node-a", 5, 79, OFF_BUS)
+    fleet.review()
+    fleet.review()
+
+    [incident] = fleet.incidents()
+    assert incident.pk == first.pk
+    versions = incident.diagnoses.order_by("version")
+    assert [version.body["cause"] for version in versions] == ["undetermined", "gpu_off_bus"]
+
+
+def test_two_incidents_merge_when_evidence_joins_them(fleet, host):
+    fleet.fail_pod("train-0", log=None)
+    fleet.set_allocatable("node-a", 7)
+    fleet.review()
+    assert len(fleet.incidents()) == 2
+
+    fleet.deliver_log("train-0", LAUNCH_FAILED)
+    fleet.review()
+
+    [incident] = fleet.incidents()
+    assert (incident.cause, names(incident.pods)) == ("lost_allocatable", ["research/train-0"])
+    assert Incident.objects.get(status="merged").merged_into == incident
+
+
+def test_a_lost_gpu_is_found_without_kernel_lines_and_says_they_are_missing(fleet, host):
+    host.lost.add(5)
+    fleet.set_allocatable("node-a", 7)
+    fleet.fail_pod("train-0", LAUNCH_FAILED)
+    fleet.step(2)
+
+    [incident] = fleet.incidents()
+    assert (incident.cause, body(incident)["isolate"]) == ("gpu_off_bus", True)
+    assert names(incident.devices) == [host.uuids[5]]
+    assert "Kernel log: node-a sends none" in body(incident)["hypotheses"][0]["missing"][0]
+
+
+def test_a_gpu_missing_from_one_scrape_is_no_fault(fleet, host):
+    host.lost.add(1)
+    fleet.step()
+    host.lost.clear()
+    fleet.step()
+    fleet.step()
+    assert (fleet.incidents(), fleet.node("node-a").health) == ([], "healthy")
+
+
+def test_a_gpu_that_stays_missing_is_suspected_but_not_isolated_on_that_alone(fleet, host):
+    host.lost.add(1)
+    for _ in range(3):
+        fleet.step()
+    [incident] = fleet.incidents()
+    assert (incident.cause, body(incident)["confidence"], body(incident)["isolate"]) == (
+        "gpu_off_bus",
+        "possible",
+        False,
+    )
+
+
+def test_workers_that_timed_out_are_victims_and_their_nodes_stay_healthy(fleet, host):
+    fleet.add_pod("train-1", range(8), "node-b", job="train")
+    fleet.step()
+    fleet.send_xid("node-a", 5, 79, OFF_BUS)
+    fleet.wait(600)
+    fleet.fail_pod("train-1", TIMED_OUT)
+    fleet.review()
+
+    [incident] = fleet.incidents()
+    assert names(incident.pods) == ["research/train-0", "research/train-1"]
+    assert (names(incident.nodes), fleet.node("node-b").health) == (["node-a"], "healthy")
+
+
+@pytest.mark.parametrize("log", [OUT_OF_MEMORY, ILLEGAL_ACCESS, "KeyError: 'labels'\n"])
+def test_a_neighbours_own_failure_is_not_blamed_on_the_lost_gpu(fleet, host, log):
+    fleet.add_pod("other-0", [0], "node-a")
+    fleet.step()
+    fleet.send_xid("node-a", 5, 79, OFF_BUS)
+    fleet.fail_pod("other-0", log)
+    fleet.review()
+
+    fault, own = fleet.incidents()
+    assert (names(fault.pods), names(own.pods)) == (["research/train-0"], ["research/other-0"])
+    assert not body(own)["isolate"]
+
+
+def test_an_illegal_access_on_a_gpu_that_was_lost_is_hardware(fleet, host):
+    fleet.fail_pod("train-0", ILLEGAL_ACCESS)
+    fleet.send_xid("node-a", 5, 79, OFF_BUS)
+    fleet.review()
+
+    [incident] = fleet.incidents()
+    leading, other = body(incident)["hypotheses"]
+    assert (leading["cause"], other["cause"]) == ("gpu_off_bus", "illegal_access")
+    assert other["against"] == [f"s{fleet.signals(code=79)[0].pk}"]
+
+
+def test_faults_of_two_gpus_a_day_apart_are_two_incidents(fleet, host):
+    fleet.send_xid("node-a", 0, 48)
+    fleet.review()
+    fleet.wait(86_400)
+    fleet.send_xid("node-a", 1, 79, OFF_BUS)
+    fleet.review()
+    assert [names(incident.devices) for incident in fleet.incidents()] == [[host.uuids[0]], [host.uuids[1]]]
+
+
+def test_one_job_meeting_two_faults_does_not_merge_them(fleet, host):
+    fleet.add_pod("train-1", range(8), "node-b", job="train")
+    fleet.step()
+    for node, pod in (("node-a", "train-0"), ("node-b", "train-1")):
+        fleet.send_xid(node, 5, 79, OFF_BUS)
+        fleet.fail_pod(pod, LAUNCH_FAILED)
+    fleet.review()
+    assert sorted((names(i.nodes), names(i.pods)) for i in fleet.incidents()) == [
+        (["node-a"], ["research/train-0"]),
+        (["node-b"], ["research/train-1"]),
+    ]
+
+
+def test_a_rising_count_of_uncorrectable_errors_is_a_memory_fault_but_its_first_reading_is_not(fleet):
+    host = fleet.add_node("node-a")
+    host.health_fields = True
+    host.memory_errors[2] = host.memory_errors_since_boot[2] = 3
+    fleet.begin().step()
+    assert fleet.incidents() == []
+
+    host.memory_errors_since_boot[2] += 1
+    fleet.step()
+    [incident] = fleet.incidents()
+    assert (incident.cause, names(incident.devices)) == ("uncorrectable_memory", [host.uuids[2]])
+
+
+def test_a_restarting_device_plugin_is_no_fault_but_one_that_stays_down_is(fleet, host):
+    fleet.set_allocatable("node-a", 0)
+    fleet.step(5)
+    fleet.set_allocatable("node-a", 8)
+    fleet.step(5)
+    assert fleet.incidents() == []
+
+    fleet.set_allocatable("node-b", 0)
+    fleet.step(5)
+    fleet.step(60)
+    [incident] = fleet.incidents()
+    assert (incident.domain, names(incident.nodes), fleet.node("node-b").health) == (
+        "runtime",
+        ["node-b"],
+        "suspect",
+    )
+
+
+def test_suspicion_records_its_reason_actor_owner_and_completion(fleet, host):
+    team = Team.objects.create(name="Platform")
+    Ownership.objects.create(team=team, kind=Ownership.Kind.POOL, name="training")
+    fleet.send_xid("node-a", 5, 79, OFF_BUS)
+    fleet.send_xid("node-b", 5, 79, OFF_BUS)
+    fleet.review()
+
+    healthy, suspect = fleet.node("node-a").health_periods.order_by("pk")
+    assert healthy.ended_at == suspect.started_at
+    assert (suspect.reason, suspect.actor, suspect.owner) == ("GPU 5 on node-a fell off the bus", None, team)
+    assert f"#{suspect.incident_id}" in suspect.completion
+    assert fleet.node("node-b").health_periods.get(ended_at=None).owner_name == "On-call"
+
+
+def test_neither_time_nor_a_reboot_ends_a_fault(fleet, host):
+    fleet.send_xid("node-a", 5, 79, OFF_BUS)
+    fleet.review()
+    fleet.reboot("node-a")
+    fleet.step(7 * 86_400)
+    [incident] = fleet.incidents()
+    assert (incident.status, fleet.node("node-a").health) == ("open", "suspect")
+
+
+def test_suspicion_follows_the_card_to_a_node_that_registers_again(fleet, host):
+    fleet.send_xid("node-a", 5, 48)
+    fleet.review()
+    fleet.add_node("node-a", host=host, age=0, exporter=False)
+    assert fleet.node("node-a").health == "healthy"
+    fleet.step()
+    assert (fleet.node("node-a").health, len(fleet.incidents())) == ("suspect", 1)
+
+
+def test_evidence_that_waited_hours_for_a_worker_is_still_diagnosed(fleet, host):
+    fleet.send_xid("node-a", 5, 79, OFF_BUS)
+    fleet.wait(5 * 3600)
+    fleet.review()
+    assert [incident.cause for incident in fleet.incidents()] == ["gpu_off_bus"]
+
+
+def test_job_teardown_never_becomes_a_fault_by_repetition(fleet, host):
+    for _ in range(20):
+        fleet.send_xid("node-a", 5, 45)
+        fleet.step(60)
+    assert (fleet.incidents(), fleet.node("node-a").health) == ([], "healthy")

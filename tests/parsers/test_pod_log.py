@@ -1,0 +1,29 @@
+import pytest
+
+from gpufleet.diagnosis.catalog import log_patterns
+from gpufleet.parsers.pod_log import MAX_LINE_CHARACTERS, scan
+
+CLEAN = "step 1\nRuntimeError: CUDA out of memory.\nretrying\nRuntimeError: CUDA out of memory.\n"
+
+
+@pytest.mark.parametrize(
+    "log",
+    [CLEAN, "\ufeff" + CLEAN.replace("\n", "\r\n"), CLEAN.replace("out of", "\x1b[1;31mout\x1b[0m of")],
+    ids=["clean", "windows", "coloured"],
+)
+def test_the_first_matching_line_is_given_with_a_count(log):
+    [match] = scan(log, log_patterns())
+    assert (match.line, match.text, match.count) == (2, "RuntimeError: CUDA out of memory.", 2)
+
+
+def test_a_huge_line_is_cut_around_the_match():
+    [match] = scan("x" * 60_000 + " CUDA out of memory " + "y" * 5000, log_patterns())
+    assert (len(match.text), "CUDA out of memory" in match.text) == (MAX_LINE_CHARACTERS, True)
+
+
+def test_advice_and_settings_that_mention_errors_match_nothing():
+    log = (
+        "For debugging consider passing CUDA_LAUNCH_BLOCKING=1\nECC: enabled\nmax memory: 80 GiB,"
+        " timeout=600\n"
+    )
+    assert scan(log, log_patterns()) == []
