@@ -40,6 +40,7 @@ def incident_list(request: HttpRequest) -> HttpResponse:
         "rows": impact.rows(list(shown)),
         "form": search.form,
         "status": status,
+        "linked_filters": ("node", "device", "namespace", "cause"),
         "filtered": any(value for name, value in query.items() if name in search.filters.keys() - {"status"}),
         "watches": watches,
         "unread": [watch for watch in watches if not watch.current],
