@@ -107,8 +107,9 @@ def kernel_logs(cluster: Cluster) -> dict[str, Any]:
 def shipping_command(cluster: Cluster, url: str) -> str:
     """Sends a node's recent kernel lines. The journal dates each line, so no boot time is needed."""
     return (
-        "sudo journalctl -k -q -n 5000 -o short-iso-precise \\\n"
-        f'  | jq -Rs --arg cluster {shlex.quote(cluster.name)} --arg node "${{NODE:-$(hostname)}}" \\\n'
+        "sudo journalctl -k -q --since=-5min -o short-iso-precise \\\n"
+        f"  | jq -Rs --arg cluster {shlex.quote(cluster.name)} \\\n"
+        '      --arg node "${NODE:-$(hostname)}" \\\n'
         '      --arg boot "$(cat /proc/sys/kernel/random/boot_id)" \\\n'
         "      '{cluster: $cluster, node: $node, boot_id: $boot, text: .}' \\\n"
         f"  | curl -sS {shlex.quote(url)} --data-binary @- \\\n"

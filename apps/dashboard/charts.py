@@ -14,7 +14,7 @@ from apps.evidence.headlines import headline
 from apps.evidence.models import Signal
 from apps.inventory.models import Device, Node
 from apps.inventory.selectors import changes
-from apps.telemetry.readouts import GIB
+from apps.telemetry.readouts import GIB, MIG_UTILIZATION
 from apps.telemetry.selectors import series
 from gpufleet.domain.telemetry import Field
 
@@ -29,7 +29,7 @@ RANGES = {
 DEFAULT_RANGE = "1h"
 MAX_MARKS = 100
 COLOURS = 8
-_LEAD_IN = timedelta(seconds=30)
+_LEAD_IN = timedelta(seconds=5)
 
 
 @dataclass(frozen=True)
@@ -89,10 +89,14 @@ def _figure(
 
 
 def _lines(node_id: int, cards: Sequence[Device], start: datetime, end: datetime) -> Iterator[dict[str, Any]]:
-    found = series(node_id, (chart.field for chart in CHARTS), start, end)
+    found = series(node_id, [MIG_UTILIZATION, *(chart.field for chart in CHARTS)], start, end)
     times = [_milliseconds(time) for time in found.times]
     for card in cards:
         if columns := found.values.get(card.pk):
+            busy = zip(columns[Field.UTILIZATION_RATIO], columns[MIG_UTILIZATION], strict=True)
+            columns[Field.UTILIZATION_RATIO] = [
+                divided if whole is None else whole for whole, divided in busy
+            ]
             here = card.installed and card.node_id == node_id
             label = card.label if here else f"{card.label} (removed)"
             yield {

@@ -54,7 +54,11 @@ def build(watched: Watched, nodes: Sequence[NodeRow]) -> NodeMap:
     prefix = reverse("inventory:node", args=[watched.cluster.name, "-"]).removesuffix("-/")
     racks = [_rack(watched, group, prefix, first=not index) for index, group in enumerate(ordered)]
     troubled = [rack for rack in racks if dense and rack.trouble]
-    sections = [("In trouble", troubled), ("The rest", racks[len(troubled) :])] if troubled else [("", racks)]
+    sections = (
+        [("Racks in trouble", troubled), ("Other racks", racks[len(troubled) :])]
+        if troubled
+        else [("", racks)]
+    )
     counts = Counter(node.state for node in nodes)
     return NodeMap(
         watched=watched,

@@ -25,16 +25,13 @@ class NodeRow(NamedTuple):
     free: int
     whole_free: int
     takes_pods: bool
-    silent: bool
 
 
 def by_cluster(clusters: Sequence[Cluster], now: datetime) -> dict[int, list[NodeRow]]:
     nodes = states.with_state(Node.objects.with_gpus().filter(cluster__in=clusters), now)
     counts = (f"gpus_{name}" for name in ("capacity", "allocatable", "assigned", "free", "whole_free"))
-    flags = (
-        Case(When(test, then=True), default=False) for test in (selectors.TAKES_PODS, states.silent(now))
-    )
-    columns = ("cluster", "state", "taints", "name", "rack", "pool", "model", *counts, *flags)
+    takes_pods = Case(When(selectors.TAKES_PODS, then=True), default=False)
+    columns = ("cluster", "state", "taints", "name", "rack", "pool", "model", *counts, takes_pods)
     rows = defaultdict(list)
     for cluster_id, state, taints, *rest in nodes.values_list(*columns):
         rows[cluster_id].append(NodeRow(states.State(state), selectors.barring_taints(taints), *rest))

@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlencode
@@ -58,9 +59,11 @@ def _fleet(shown: Sequence[freshness.Watched]) -> dict[str, Any]:
     by_cluster = nodes.by_cluster([each.cluster for each in shown], timezone.now())
     fleets = [(each, by_cluster.get(each.cluster.pk, [])) for each in shown]
     everything = [node for _, rows in fleets for node in rows]
+    states = Counter(node.state for node in everything)
     return {
         "totals": capacity.totals(everything),
-        "silent": sum(node.silent for node in everything),
+        # Listed even without an incident, since some troubles open one only after minutes.
+        "troubled": sorted((state, count) for state, count in states.items() if state.is_trouble),
         "by_cluster": [(each, capacity.totals(rows)) for each, rows in fleets],
         "sizes": capacity.POD_SIZES,
         "rooms": [room for each, rows in fleets for room in capacity.rooms(each, rows)],

@@ -61,7 +61,6 @@ class NodePageFilter(NodeFilter):
         ],
         method="with_gpus",
     )
-    silent = filters.BooleanFilter(method="is_silent", label="Telemetry overdue")
     fits = filters.NumberFilter(method="with_room", min_value=1, max_value=1024, label="Room for GPUs")
     tainted = filters.BooleanFilter(method="is_tainted", label="Needs a toleration")
     logs = filters.BooleanFilter("kernel_log_at", "isnull", exclude=True, label="Has sent kernel lines")
@@ -71,10 +70,6 @@ class NodePageFilter(NodeFilter):
 
     def with_gpus(self, nodes: QuerySet[Node], _field: str, which: str) -> QuerySet[Node]:
         return nodes.filter(self._GPUS[which])
-
-    def is_silent(self, nodes: QuerySet[Node], _field: str, wanted: bool) -> QuerySet[Node]:
-        test = states.silent(timezone.now())
-        return nodes.filter(test if wanted else ~test)
 
     def with_room(self, nodes: QuerySet[Node], _field: str, size: int) -> QuerySet[Node]:
         return nodes.filter(selectors.TAKES_PODS, gpus_whole_free__gte=size)

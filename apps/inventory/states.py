@@ -46,7 +46,8 @@ _TONES = {
 
 def with_state(nodes: QuerySet[Node], now: datetime) -> QuerySet[Node]:
     """Adds `state`, the value of a State."""
-    changing, unhealthy = _changing(now), ~Q(health=Health.HEALTHY)
+    changing = Q(scaling_down=True) | Q(grace_until__isnull=False, grace_until__gt=now)
+    unhealthy = ~Q(health=Health.HEALTHY)
     # A reboot explains absent GPUs, unless the node was already under suspicion.
     unexcused = ~changing | unhealthy
     tests = {
@@ -54,7 +55,7 @@ def with_state(nodes: QuerySet[Node], now: datetime) -> QuerySet[Node]:
         State.GPUS_LOST: Q(short_since__isnull=False) & unexcused,
         State.UNHEALTHY: unhealthy,
         State.CHANGING: changing,
-        State.SILENT: silent(now),
+        State.SILENT: Q(telemetry_at=None) | Q(telemetry_at__lt=fresh_since(now)),
         State.CORDONED: Q(cordoned=True),
     }
     cases = (When(test, then=state.value) for state, test in tests.items())
@@ -64,12 +65,3 @@ def with_state(nodes: QuerySet[Node], now: datetime) -> QuerySet[Node]:
 def state_of(node: Node) -> State:
     """Of a node that came through `with_state`."""
     return State(vars(node)["state"])
-
-
-def silent(now: datetime) -> Q:
-    """Nodes that should be sending telemetry, and are not."""
-    return (Q(telemetry_at=None) | Q(telemetry_at__lt=fresh_since(now))) & ~_changing(now)
-
-
-def _changing(now: datetime) -> Q:
-    return Q(scaling_down=True) | Q(grace_until__isnull=False, grace_until__gt=now)

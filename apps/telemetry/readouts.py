@@ -8,6 +8,8 @@ from gpufleet.domain.telemetry import Field
 from gpufleet.domain.xid import xid
 
 GIB = 1024**3
+# A GPU that is divided by MIG reports this in place of its utilisation.
+MIG_UTILIZATION = Field.ENGINE_ACTIVE_RATIO
 _RECOVERY = ("None", "Reset the GPU", "Reboot the node", "Drain peer traffic", "Drain and reset")
 # The other bits, such as idle and the power cap, are normal.
 _SLOWDOWNS = {0x8: "hardware slowdown", 0x20 | 0x40: "heat", 0x80: "power brake"}
@@ -32,7 +34,7 @@ class Counter:
 
 
 def vitals(values: Values) -> Vitals:
-    busy = values.get(Field.UTILIZATION_RATIO)
+    busy = values.get(Field.UTILIZATION_RATIO, values.get(MIG_UTILIZATION))
     used, free = values.get(Field.MEMORY_USED_BYTES), values.get(Field.MEMORY_FREE_BYTES)
     return Vitals(
         celsius=values.get(Field.TEMPERATURE_CELSIUS),

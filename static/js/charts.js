@@ -30,6 +30,7 @@ function lineTrace(line, { field, unit }) {
     mode: "lines+markers",
     line: { color, width: 1.5 },
     marker: { color, size: y.map((_, i) => (dotted(i) ? 5 : 0)), opacity: 1, line: { width: 0 } },
+    cliponaxis: false,
     hovertemplate: `%{y} ${unit}`,
   };
 }
@@ -64,7 +65,8 @@ function markTrace(marks) {
   };
 }
 
-function layout(range, marks, { unit }, reported) {
+function layout(range, marks, { unit }, peak) {
+  const top = unit === "%" ? Math.max(100, peak ?? 0) : peak || 1;
   const font = { family: token("font"), size: 11, color: token("muted") };
   const grid = { gridcolor: token("line"), zeroline: false };
   const rule = ({ x, color }) => ({
@@ -72,7 +74,7 @@ function layout(range, marks, { unit }, reported) {
   });
   return {
     font,
-    margin: { t: 4, r: 8, b: 34, l: 34 },
+    margin: { t: 4, r: 8, b: 34, l: 38 },
     paper_bgcolor: "rgba(0,0,0,0)",
     plot_bgcolor: "rgba(0,0,0,0)",
     showlegend: false,
@@ -85,12 +87,12 @@ function layout(range, marks, { unit }, reported) {
       hoverformat: "%b %-d, %H:%M:%S", spikecolor: token("line-strong"), spikethickness: -1, spikedash: "solid",
     },
     yaxis: {
-      ...grid, domain: [0, 0.9], fixedrange: true, nticks: 5, visible: reported,
-      ...(unit === "%" ? { range: [-4, 104] } : { rangemode: unit === "°C" ? "normal" : "tozero" }),
+      ...grid, domain: [0, 0.9], fixedrange: true, nticks: 6, visible: known(peak),
+      range: [-0.06 * top, 1.06 * top], ticklabelstandoff: 4,
     },
     yaxis2: { domain: [0.91, 1], range: [-1, 1], fixedrange: true, visible: false },
     shapes: marks.map(rule),
-    annotations: reported ? [] : [{ text: "Not reported", xref: "paper", yref: "paper", x: 0.5, y: 0.5, showarrow: false }],
+    annotations: known(peak) ? [] : [{ text: "Not reported", xref: "paper", yref: "paper", x: 0.5, y: 0.5, showarrow: false }],
   };
 }
 
@@ -117,13 +119,25 @@ function draw() {
   document.getElementById("reset-zoom").hidden = !zoom;
   for (const chart of document.querySelectorAll(".chart")) {
     const traces = lines.map((line) => lineTrace(line, chart.dataset));
-    const reported = traces.some(({ y }) => y.some(known));
-    Plotly.react(chart, [...traces, markTrace(shown)], layout(range, shown, chart.dataset, reported), CONFIG);
+    const peak = traces.flatMap(({ y }) => y.filter(known)).reduce((most, value) => Math.max(most ?? 0, value), null);
+    Plotly.react(chart, [...traces, markTrace(shown)], layout(range, shown, chart.dataset, peak), CONFIG);
     listen(chart);
   }
 }
 
 document.addEventListener("live:updated", ({ target }) => target.id === "charts" && draw());
 document.addEventListener("themechange", draw);
-document.addEventListener("click", ({ target }) => target.id === "reset-zoom" && setZoom(null));
+document.addEventListener("click", (event) => {
+  if (event.target.id === "reset-zoom") setZoom(null);
+  if (!event.target.matches(".ranges a") || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  // Reloading the page for a new range would lose the reader's place on it.
+  event.preventDefault();
+  history.replaceState(null, "", event.target.href);
+  zoom = null;
+  htmx.trigger("#charts", "htmx:abort");
+  htmx.trigger("#charts", "refresh");
+});
+document.addEventListener("htmx:configRequest", ({ target, detail }) => {
+  if (target.id === "charts") detail.path = detail.path.split("?")[0] + location.search;
+});
 draw();
