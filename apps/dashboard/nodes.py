@@ -31,8 +31,8 @@ def by_cluster(clusters: Sequence[Cluster], now: datetime) -> dict[int, list[Nod
     nodes = states.with_state(Node.objects.with_gpus().filter(cluster__in=clusters), now)
     counts = (f"gpus_{name}" for name in ("capacity", "allocatable", "assigned", "free", "whole_free"))
     takes_pods = Case(When(selectors.TAKES_PODS, then=True), default=False)
-    columns = ("cluster", "state", "taints", "name", "rack", "pool", "model", *counts, takes_pods)
+    columns = ("cluster", "state", "taints", "name", "rack", "pool", "model", *counts)
     rows = defaultdict(list)
-    for cluster_id, state, taints, *rest in nodes.values_list(*columns):
+    for cluster_id, state, taints, *rest in nodes.values_list(*columns, takes_pods):
         rows[cluster_id].append(NodeRow(states.State(state), selectors.barring_taints(taints), *rest))
     return rows

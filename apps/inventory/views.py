@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 
 from django.core.paginator import Paginator
+from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
@@ -30,7 +31,7 @@ def node_list(request: HttpRequest) -> HttpResponse:
     nodes = states.with_state(Node.objects.with_gpus(), timezone.now())
     filters = NodePageFilter(request.GET, nodes)
     found = filters.qs if filters.is_valid() else nodes.none()
-    found = found.select_related("cluster").defer("labels").order_by("state", "cluster__name", "name")
+    found = found.select_related("cluster").defer("labels").order_by(F("state"), "cluster__name", "name")
     page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
         "page": page,
