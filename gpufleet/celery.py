@@ -3,9 +3,10 @@
 from celery import Celery
 from django.conf import settings
 
+from apps.collection.services.schedule import SWEEP_SECONDS
+
 # Threads for each queue. Waiting on a cluster never takes a thread from diagnosis, nor a watch from a scrape.
-QUEUES = {"watch": 64, "collect": 16, "diagnose": 4}
-SWEEP_SECONDS = 0.5
+QUEUES = {"watch": 64, "collect": 8, "diagnose": 4}
 
 _TASKS = "apps.collection.tasks"
 
@@ -28,8 +29,8 @@ def create_app() -> Celery:
             f"{_TASKS}.discover_exporters": {"queue": "collect"},
             f"{_TASKS}.expire": {"queue": "collect"},
         },
-        # The in-memory broker stalls on a prefetch limit.
-        worker_prefetch_multiplier=1 if settings.BROKER_URL else 0,
+        # Without the event loop, a worker that reaches its prefetch limit stalls for seconds.
+        worker_prefetch_multiplier=0,
         worker_hijack_root_logger=False,
         worker_redirect_stdouts=False,
         worker_enable_remote_control=False,

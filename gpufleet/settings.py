@@ -204,6 +204,8 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": env.choice("LOG_LEVEL", "warning", "info", "debug").upper()},
-    # A refused request is the caller's news, not the operator's.
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    # A refused request is the caller's news, and a busy moment nobody's.
+    "loggers": {
+        name: {"level": "ERROR"} for name in ("django.request", "waitress.queue", "urllib3.connectionpool")
+    },
 }

@@ -4,7 +4,10 @@ from django.db import models
 from django.utils import timezone
 
 from apps.inventory.models import Cluster, Node, Pod
+from gpufleet.connectors.kubernetes import NODES, PODS
 
+# Without these, nothing is known of a cluster.
+ESSENTIAL = (NODES.name, PODS.name)
 # A watch reports in at least every half minute, so a source silent for this long is not being read.
 SILENT = timedelta(seconds=60)
 

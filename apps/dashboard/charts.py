@@ -10,8 +10,8 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from apps.activity.models import Event
-from apps.evidence.headlines import headline
 from apps.evidence.models import Signal
+from apps.evidence.sentences import sentence
 from apps.inventory.models import Device, Node
 from apps.inventory.selectors import changes
 from apps.telemetry.readouts import GIB, MIG_UTILIZATION
@@ -113,7 +113,7 @@ def _scaled(values: Iterable[float | None], factor: float) -> list[float | None]
 
 
 def _named(signal: Signal) -> str:
-    return f"{headline(signal)} ({signal.device.label})" if signal.device else headline(signal)
+    return f"{sentence(signal)} ({signal.device.label})" if signal.device else sentence(signal)
 
 
 def _mark(at: datetime, kind: str, text: str) -> dict[str, Any]:

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
+from apps.collection.models import ESSENTIAL, Source, SourceState
 from apps.inventory.models import Cluster
-from gpufleet.connectors.kubernetes import RESOURCES
+
+_PROBLEMS = (SourceState.FAILING, SourceState.FORBIDDEN, SourceState.SILENT)
 
 
 @dataclass(frozen=True)
@@ -13,10 +14,12 @@ class Watched:
     cluster: Cluster
     # Its nodes and pods are being read.
     current: bool
-    # When both were last read; None if either never was.
-    read_at: datetime | None
     # Sources that are failing, forbidden or silent. An API that the cluster does not serve is no fault.
-    problems: list[Any]
+    problems: list[Source]
+
+    @property
+    def read_at(self) -> datetime | None:
+        return self.cluster.read_at
 
     @property
     def error(self) -> str:
@@ -29,12 +32,9 @@ def watched() -> list[Watched]:
 
 
 def _watched(cluster: Cluster) -> Watched:
-    sources = sorted(cluster.sources.all(), key=lambda source: RESOURCES[source.resource].optional)
-    required = [source for source in sources if not RESOURCES[source.resource].optional]
-    read = [source.last_success_at for source in required if source.last_success_at]
+    sources = sorted(cluster.sources.all(), key=lambda source: source.resource not in ESSENTIAL)
     return Watched(
         cluster=cluster,
-        current=all(source.state == "ok" for source in required),
-        read_at=min(read) if read and len(read) == len(required) else None,
-        problems=[source for source in sources if source.state in ("failing", "forbidden", "silent")],
+        current=all(source.state == SourceState.OK for source in sources if source.resource in ESSENTIAL),
+        problems=[source for source in sources if source.state in _PROBLEMS],
     )

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from apps.evidence import headlines
+from apps.evidence import sentences
 from apps.evidence.models import ClusterEvent, Signal
 from apps.inventory.models import Device, Node
 
@@ -31,7 +31,7 @@ def _recent(signals: QuerySet[Signal]) -> dict[str, Any]:
     rows = signals.select_related("device", "pod").defer("pod__spec", "pod__labels")
     rows = rows.order_by("-ongoing", "-last_seen_at", "-pk")[:ROWS]
     return {
-        "signals": [(signal, headlines.headline(signal), headlines.origin(signal)) for signal in rows],
+        "signals": [(signal, sentences.sentence(signal), sentences.source(signal)) for signal in rows],
         "total": signals.count(),
     }
 

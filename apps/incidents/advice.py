@@ -14,11 +14,8 @@ CONFIDENCE = {
     Confidence.LIKELY: "The evidence points this way, but no test has proved it.",
     Confidence.POSSIBLE: "The evidence is thin, so run the checks before you rely on it.",
 }
-_RUNS = {
-    "kubectl": "Your machine",
-    "export": "In the job",
-    **dict.fromkeys(("sudo", "nvidia-smi", "dcgmi"), "On the node"),
-}
+# Every other program is the node's.
+_RUNS = {"": "", "kubectl": "Your machine", "export": "In the job"}
 
 
 @dataclass(frozen=True)
@@ -69,7 +66,7 @@ def tasks(steps: Sequence[Step], nodes: Sequence[Node]) -> list[Task]:
 
 
 def _where(step: Step) -> str:
-    return _RUNS.get(step.command.partition(" ")[0], "")
+    return _RUNS.get(step.command.partition(" ")[0], "On the node")
 
 
 def _named(names: list[str]) -> str:

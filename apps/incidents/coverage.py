@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from django.db.models import Min, Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from apps.inventory.models import Cluster, Node
 from apps.inventory.models.nodes import fresh_since
-from gpufleet.connectors.kubernetes import NODES, PODS
 
 STALE_AFTER_SECONDS = 60
 
@@ -26,11 +25,7 @@ class Watch:
 
 
 def watches(clusters: QuerySet[Cluster]) -> list[Watch]:
-    essential = Q(sources__resource__in=[NODES.name, PODS.name])
-    read = clusters.values_list("name", "watched_since").annotate(
-        read_at=Min("sources__last_success_at", filter=essential)
-    )
-    return [Watch(name, read_at if since else None) for name, since, read_at in read.order_by("name")]
+    return [Watch(*row) for row in clusters.order_by("name").values_list("name", "read_at")]
 
 
 def without_telemetry(nodes: QuerySet[Node]) -> QuerySet[Node]:

@@ -7,9 +7,10 @@ from datetime import datetime
 from enum import Enum
 from typing import NamedTuple
 
+from apps.evidence import sentences
 from apps.evidence.models import Signal
 from apps.evidence.selectors import signal_id
-from apps.incidents import selectors, sentences
+from apps.incidents import selectors
 from apps.incidents.models import Incident
 from gpufleet.diagnosis.engine import MOST_CITED
 from gpufleet.domain.diagnosis import Hypothesis
@@ -87,7 +88,7 @@ class Entry:
 
     @property
     def source(self) -> str:
-        return sentences.SOURCES.get(self.first.source, self.first.source)
+        return sentences.source(self.first)
 
     @property
     def subjects(self) -> list[str]:

@@ -7,8 +7,8 @@ from typing import Any
 import yaml
 from django.db.models import F, OuterRef, QuerySet, Subquery
 
+from apps.evidence import sentences
 from apps.evidence.models import ClusterEvent, PodFailure, Signal
-from apps.incidents import sentences
 from apps.incidents.models import Incident
 from apps.inventory.models import Pod
 from gpufleet.domain.signals import Kind

@@ -44,8 +44,11 @@ def driver_version(labels: Mapping[str, str]) -> str:
 
 
 def gpu_model(labels: Mapping[str, str]) -> str:
-    """The product label, spelt as nvidia-smi would."""
-    product = labels.get("nvidia.com/gpu.product", "").removesuffix("-SHARED").partition("-MIG-")[0]
+    return model_name(labels.get("nvidia.com/gpu.product", "").removesuffix("-SHARED").partition("-MIG-")[0])
+
+
+def model_name(product: str) -> str:
+    """One spelling for the label, which has a dash for every space, and the driver, which has both."""
     return product.replace("-", " ")
 
 

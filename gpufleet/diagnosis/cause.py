@@ -16,6 +16,10 @@ class Evidence:
     def where(self, test: Callable[[Signal], bool]) -> list[Signal]:
         return [signal for signal in self.signals if test(signal)]
 
+    def on_node_of(self, signal: Signal) -> "Evidence":
+        """Without what the job's other workers, on healthy nodes, had to say."""
+        return Evidence(self.where(lambda other: other.node == signal.node))
+
     def of(self, *kinds: str) -> list[Signal]:
         return self.where(lambda signal: signal.kind in kinds)
 
@@ -37,6 +41,8 @@ class Finding:
     suspects: Sequence[Signal] = ()
     against: Sequence[Signal] = ()
     missing: Sequence[str] = ()
+    # True for what other faults bring about. It is then a hypothesis only while no other fault is.
+    follows_faults: bool = False
     # Leave it out to let the domain and the impact decide.
     severity: Severity | None = None
 

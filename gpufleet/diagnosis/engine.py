@@ -21,6 +21,8 @@ def findings(signals: Iterable[Signal]) -> list[tuple[Cause, Finding]]:
             found.append((cause, finding))
     # "Undetermined" is a hypothesis only while there is no other.
     found = [pair for pair in found if pair[0].domain is not Domain.UNDETERMINED] or found
+    if any(cause.domain.blames_node and not finding.follows_faults for cause, finding in found):
+        found = [(cause, finding) for cause, finding in found if not finding.follows_faults]
     # A broken node makes jobs fail in every way, so it outranks what their logs suggest.
     return sorted(found, key=lambda f: (not f[0].domain.blames_node, list(Confidence).index(f[1].confidence)))
 

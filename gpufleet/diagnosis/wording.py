@@ -82,8 +82,8 @@ def cordon(node: str) -> Step:
 
 
 def drain(node: str) -> Step:
-    command = f"kubectl drain {quote(node)} --ignore-daemonsets"
-    return Step("Tell the owners of its other pods, then move those pods off.", command)
+    command = f"kubectl drain {quote(node)} --ignore-daemonsets --delete-emptydir-data"
+    return Step("Warn the owners of its other pods, then evict them. Their scratch files are lost.", command)
 
 
 def resume(signals: Iterable[Signal]) -> list[Step]:

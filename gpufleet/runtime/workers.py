@@ -26,6 +26,8 @@ def _worker(queue: str) -> WorkController:
         queues=[queue],
         pool="threads",
         concurrency=QUEUES[queue],
+        # Celery's event loop is one for the whole process, so workers that share a process cannot use it.
+        use_eventloop=False,
         without_gossip=True,
         without_mingle=True,
         without_heartbeat=True,

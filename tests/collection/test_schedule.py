@@ -28,7 +28,7 @@ def test_nodes_are_scraped_in_shards_once_an_interval(fleet, monkeypatch):
     fleet.begin()
     sizes = []
     for _ in range(3):
-        sizes.append([len(ids) for _, ids in schedule.shards(timezone.now())])
+        sizes.append([len(ids) for _sweep in range(3) for _, ids in schedule.shards(timezone.now())])
         fleet.wait(8)
     assert sizes == [[2, 1], [], [2, 1]]
 

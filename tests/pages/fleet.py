@@ -29,7 +29,9 @@ def viewer():
 
 def add_cluster(name="east", *, read=True):
     now = timezone.now()
-    cluster = Cluster.objects.create(name=name, watched_since=now if read else None)
+    cluster = Cluster.objects.create(
+        name=name, watched_since=now if read else None, read_at=now if read else None
+    )
     Connection.objects.create(cluster=cluster, server="https://127.0.0.1:6443")
     state = {"outcome": "ok", "last_success_at": now} if read else {}
     Source.objects.bulk_create(Source(cluster=cluster, resource=resource, **state) for resource in RESOURCES)
@@ -53,7 +55,7 @@ def add_node(cluster, name, *, assigned=0, allocatable=8, **fields):
         **{f"gpus_{name}": value for name, value in counts.items()},
     }
     node = Node.objects.create(cluster=cluster, name=name, **defaults | fields)
-    health.begin(node)
+    health.begin([node])
     return node
 
 

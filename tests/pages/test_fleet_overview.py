@@ -5,6 +5,7 @@ import pytest
 from django.utils import timezone
 
 from apps.incidents.models import Incident
+from apps.inventory.models import Cluster
 from tests.pages.fleet import (
     HOSTILE,
     add_cluster,
@@ -48,6 +49,7 @@ def test_each_kind_of_empty_fleet_says_what_to_run(client):
     cluster = add_cluster(read=False)
     assert "gpufleet cluster check east" in get(client, "/")
     cluster.sources.update(outcome="ok", last_success_at=ago())
+    Cluster.objects.update(read_at=ago())
     add_node(cluster, "cpu-1", has_gpus=False)
     page = get(client, "/")
     assert "No GPU nodes found" in page
@@ -172,6 +174,7 @@ def test_a_cluster_that_is_not_being_read_turns_grey_and_says_how_old_it_is(clie
     west.sources.filter(resource="pods").update(
         last_success_at=ago(minutes=7), last_error="Timed out.", **state
     )
+    Cluster.objects.filter(pk=west.pk).update(read_at=ago(minutes=7))
     page = get(client, "/")
     assert "The figures for west are from 7 min ago" in words(page)
     assert says in page

@@ -78,7 +78,7 @@ def test_it_says_what_broke_who_is_hurt_and_what_to_do(client, lost_gpu):
     teams.claim(teams.add("Pretraining"), Ownership.Kind.NAMESPACE, "research")
     answer, suspect, todo = (section(client, lost_gpu, name) for name in ("answer", "suspect", "todo"))
     assert answer.startswith("Isolate node-b now.")
-    assert "GPU 5 on node-b dropped off the PCIe bus" in answer
+    assert "GPU 5 on node-b fell off the PCIe bus" in answer
     assert "Confidence: likely" in answer
     assert lost_gpu.devices.get().uuid in suspect
     assert "Health Suspect CordonNot cordoned" in suspect

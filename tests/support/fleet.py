@@ -78,6 +78,7 @@ class Fleet:
 
     def review(self):
         self.cluster.sources.update(outcome=SourceState.OK, last_success_at=timezone.now())
+        Cluster.objects.filter(pk=self.cluster.pk).update(read_at=timezone.now())
         conditions.check(self.cluster.pk)
         review_cluster(self.cluster.pk)
 

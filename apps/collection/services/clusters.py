@@ -107,7 +107,7 @@ def remove(name: str, *, actor: User | None) -> None:
         sink.remove(cluster, sink.present(cluster))
     signals.clear(cluster.signals.filter(ongoing=True), timezone.now())
     lifecycle.abandon(cluster, "Its cluster is no longer watched.")
-    Cluster.objects.filter(pk=cluster.pk).update(watched_since=None)
+    Cluster.objects.filter(pk=cluster.pk).update(watched_since=None, read_at=None)
     events.CLUSTER_REMOVED.record(f"Stopped watching cluster {name}", actor=actor, cluster_id=cluster.pk)
 
 

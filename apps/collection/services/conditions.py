@@ -8,14 +8,13 @@ from django.conf import settings
 from django.utils import timezone
 
 from apps.activity import leases
-from apps.collection.models import Exporter, SourceState
+from apps.collection.models import ESSENTIAL, Exporter, SourceState
 from apps.collection.services import pending
 from apps.evidence.models import Signal
 from apps.evidence.services import signals
 from apps.inventory.models import Cluster, Node
 from apps.inventory.models.nodes import fresh_since
 from gpufleet.analysis import capacity
-from gpufleet.connectors.kubernetes import NODES, PODS
 from gpufleet.domain.signals import Kind, Origin
 
 MISSED_SCRAPES = 3
@@ -43,8 +42,8 @@ def check(cluster_id: int) -> None:
 
 
 def _is_current(cluster: Cluster) -> bool:
-    sources = cluster.sources.filter(resource__in=[NODES.name, PODS.name])
-    return [source.state for source in sources] == [SourceState.OK] * 2
+    sources = cluster.sources.filter(resource__in=ESSENTIAL)
+    return [source.state for source in sources] == [SourceState.OK] * len(ESSENTIAL)
 
 
 def _excused(node: Node, now: datetime) -> bool:

@@ -13,7 +13,7 @@ from apps.core.errors import Refused
 from gpufleet.connectors.exporter import MAX_REPLY_BYTES, FetchError, FetchOptions, fetch_all
 from gpufleet.connectors.kubernetes import KubernetesError
 
-PROXY_REQUESTS_AT_ONCE = 16
+PROXY_REQUESTS_AT_ONCE = 32
 NO_EXPORTER = "No running dcgm-exporter pod was found on this node."
 
 

@@ -14,6 +14,7 @@ from apps.collection.services import pod_logs, scrapes, sync
 from apps.incidents.services import review
 from gpufleet.connectors.kubernetes import NODES
 
+SWEEP_SECONDS = 0.5
 DISCOVER_EVERY = timedelta(seconds=5)
 CONDITIONS_EVERY = timedelta(seconds=3)
 # With no news, time alone can still settle a fault or end an incident.
@@ -34,12 +35,17 @@ def sources(now: datetime, busy: set[str]) -> list[int]:
 
 
 def shards(now: datetime) -> Iterator[tuple[int, list[int]]]:
-    # Half a sweep early, or each round would slip by one sweep.
-    next_at = now + timedelta(seconds=settings.SCRAPE_INTERVAL_SECONDS - 0.5)
+    interval = settings.SCRAPE_INTERVAL_SECONDS
+    due = Exporter.objects.filter(due_at__lte=now).order_by("due_at", "pk")
+    if not due.exists():
+        return
+    # Taking a part at each sweep spreads a large fleet over the interval, and it then stays spread.
+    share = max(scrapes.SHARD_NODES, 2 * Exporter.objects.count() * SWEEP_SECONDS / interval)
+    turn = Exporter.objects.filter(pk__in=list(due.values_list("pk", flat=True)[: int(share)]))
+    # Half a sweep early, or each round would slip by one.
+    next_at = now + timedelta(seconds=interval - SWEEP_SECONDS / 2)
     by_cluster = defaultdict(list)
-    for cluster_id, pk in _take(Exporter.objects.all(), "due_at", now, next_at).values_list(
-        "node__cluster", "pk"
-    ):
+    for cluster_id, pk in _take(turn, "due_at", now, next_at).values_list("node__cluster", "pk"):
         by_cluster[cluster_id].append(pk)
     for cluster_id, pks in by_cluster.items():
         for start in range(0, len(pks), scrapes.SHARD_NODES):

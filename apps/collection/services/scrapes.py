@@ -15,6 +15,7 @@ from apps.evidence.services import readings, signals
 from apps.inventory.models import Cluster, Device, Node
 from apps.inventory.services import changes, counts, devices, grace, pods
 from apps.telemetry import services as telemetry
+from gpufleet.analysis.nodes import model_name
 from gpufleet.domain.telemetry import Scrape
 from gpufleet.parsers.exporter import NotMetrics, missing_health_fields, parse_metrics
 
@@ -73,18 +74,23 @@ def _store(cluster: Cluster, results: Sequence[_Result], at: datetime) -> None:
     for card in Device.objects.filter(node__in=[e.node_id for e in exporters.values()], installed=True):
         installed[card.node_id].append(card)
 
-    scraped, regrown = [], []
-    for result in results:
-        if exporter := exporters.get(result.exporter.pk):
-            before = installed[exporter.node_id]
-            if found := _store_one(exporter, result, before, at):
-                scraped.append(found)
-                regrown += [exporter.node.name] if len(found.cards) != len(before) else []
-    if not scraped:
-        return
+    had = {node_id: len(cards) for node_id, cards in installed.items()}
+    pairs = [(exporters[result.exporter.pk], result) for result in results if result.exporter.pk in exporters]
+    first = {
+        e.node: _sightings(result.scrape) for e, result in pairs if result.scrape and e.node_id not in had
+    }
+    for card in devices.enrol(first, at):
+        installed[card.node_id].append(card)
+
+    scraped = [found for e, result in pairs if (found := _store_one(e, result, installed[e.node_id], at))]
+    if scraped:
+        counts.recount(cluster, [s.node.name for s in scraped if len(s.cards) != had.get(s.node.pk)])
+        _store_readings(cluster, scraped, at)
+
+
+def _store_readings(cluster: Cluster, scraped: Sequence[readings.NodeScrape], at: datetime) -> None:
     nodes = [found.node for found in scraped]
     Node.objects.filter(pk__in=[node.pk for node in nodes]).update(telemetry_at=at)
-    counts.recount(cluster, regrown)
     pods.hold({s.node: {card: gpu.holders for card, gpu in s.answering()} for s in scraped})
     telemetry.store((s.node.pk, at, {card.pk: gpu.values for card, gpu in s.answering()}) for s in scraped)
 
@@ -124,8 +130,7 @@ def _store_one(
 def _follow_cards(
     node: Node, scrape: Scrape, installed: list[Device], at: datetime
 ) -> readings.NodeScrape | None:
-    sightings = [devices.Sighting(g.uuid, g.index, g.pci, g.model, g.serial) for g in scrape.gpus]
-    cards = devices.observe(node, installed, sightings, at, complete=True)
+    cards = devices.observe(node, installed, _sightings(scrape), at, complete=True)
     found = readings.NodeScrape(node, cards, {gpu.uuid: gpu for gpu in scrape.gpus}, at)
     answering = dict(found.answering())
     if not answering:
@@ -134,11 +139,15 @@ def _follow_cards(
         devices.set_missing(card, None if card in answering else at)
         if card in answering:
             devices.set_mig_profiles(card, answering[card].mig_profiles)
-    changes.set_fact(node, "driver", scrape.driver or node.driver, at)
-    changes.set_fact(node, "model", next(iter(answering)).model or node.model, at)
+    model = model_name(next(iter(answering)).model)
+    changes.set_facts(node, {"driver": scrape.driver or node.driver, "model": model or node.model}, at)
     if len(answering) >= max(len(cards), node.gpus_capacity):
         grace.end_on_good_scrape(node)
     return found
+
+
+def _sightings(scrape: Scrape) -> list[devices.Sighting]:
+    return [devices.Sighting(gpu.uuid, gpu.index, gpu.pci, gpu.model, gpu.serial) for gpu in scrape.gpus]
 
 
 def _update(exporter: Exporter, **fields: object) -> None:

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from apps.activity import leases
 from apps.collection import events
-from apps.collection.models import Source, SourceState
+from apps.collection.models import ESSENTIAL, Source, SourceState
 from apps.collection.services.clients import client_for
 from apps.collection.services.sinks import SINKS
 from apps.inventory.models import Cluster
@@ -98,7 +98,7 @@ class _Run:
                 with self._writing():
                     self._apply(batch.changes)
                     self._succeeded(version)
-        with self.lease.transaction():
+        with self._writing():
             self._succeeded(version)
 
     def _apply(self, changes: Sequence[kubernetes.Change]) -> None:
@@ -135,6 +135,12 @@ class _Run:
                 f"Reading {self.source.resource} works again", cluster_id=self.cluster.pk
             )
         self._update(cursor=version, outcome=SourceState.OK, last_success_at=timezone.now(), failures=0)
+        if not self.resource.optional:
+            read = self.cluster.sources.filter(resource__in=ESSENTIAL).values_list(
+                "last_success_at", flat=True
+            )
+            if read and None not in read:
+                Cluster.objects.filter(pk=self.cluster.pk).update(read_at=min(filter(None, read)))
 
     def _failed(self, message: str, outcome: SourceState, wait: timedelta) -> None:
         now = timezone.now()

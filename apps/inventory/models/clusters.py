@@ -9,6 +9,8 @@ class Cluster(models.Model):
     added_at = models.DateTimeField(default=timezone.now)
     # When collection first began. What failed before then is history, and opens no incident.
     watched_since = models.DateTimeField(null=True)
+    # Its stored nodes and pods were right as of then.
+    read_at = models.DateTimeField(null=True)
 
     class Meta:
         ordering = ["name"]

@@ -1,7 +1,7 @@
 """Following each card from slot to slot."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
 from datetime import datetime
 
 from apps.inventory import events
@@ -39,6 +39,21 @@ def observe(
     return list(cards.values())
 
 
+def enrol(first_sightings: Mapping[Node, Sequence[Sighting]], now: datetime) -> list[Device]:
+    """Install, in bulk, the never-seen cards of nodes that have none yet: a first scrape brings thousands."""
+    found = {seen.uuid: (node, seen) for node, sightings in first_sightings.items() for seen in sightings}
+    known = set(Device.objects.filter(uuid__in=found).values_list("uuid", flat=True))
+    cards = Device.objects.bulk_create(
+        Device(node=node, first_seen_at=now, **asdict(seen))
+        for uuid, (node, seen) in found.items()
+        if uuid not in known
+    )
+    Slot.objects.bulk_create(
+        Slot(device=c, node=c.node, index=c.index, pci=c.pci, started_at=now) for c in cards
+    )
+    return cards
+
+
 def set_missing(device: Device, since: datetime | None) -> None:
     if bool(since) != bool(device.missing_since):
         device.missing_since = since
@@ -52,7 +67,7 @@ def set_mig_profiles(device: Device, profiles: Sequence[str]) -> None:
 
 
 def uninstall(cards: Sequence[Device], now: datetime) -> None:
-    Device.objects.filter(pk__in=[card.pk for card in cards]).update(installed=False, missing_since=None)
+    Device.objects.filter(pk__in=[card.pk for card in cards]).update(installed=False)
     Slot.objects.filter(device__in=cards, ended_at=None).update(ended_at=now)
 
 

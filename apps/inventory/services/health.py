@@ -1,5 +1,7 @@
 """The one place where a node's health changes."""
 
+from collections.abc import Iterable
+
 from django.db import transaction
 from django.utils import timezone
 
@@ -16,8 +18,11 @@ NEXT_STATES: dict[str, set[Health]] = {
 ON_CALL = "On-call"
 
 
-def begin(node: Node) -> None:
-    node.health_periods.create(state=node.health, reason="First seen.", started_at=node.first_seen_at)
+def begin(nodes: Iterable[Node]) -> None:
+    HealthPeriod.objects.bulk_create(
+        HealthPeriod(node=node, state=node.health, reason="First seen.", started_at=node.first_seen_at)
+        for node in nodes
+    )
 
 
 @transaction.atomic

@@ -1,6 +1,6 @@
 """Following Node objects through their life."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -22,24 +22,19 @@ def apply(cluster: Cluster, items: Sequence[kube.Node]) -> None:
     names = {item.metadata.name for item in items}
     uids = {item.metadata.uid for item in items}
     rows = list(cluster.nodes.filter(Q(uid__in=uids) | Q(name__in=names, removed_at=None)))
-    by_uid = {node.uid: node for node in rows}
     by_name = {node.name: node for node in rows if node.removed_at is None}
-    to_count = {}
+    arrivals, changed = {}, set()
     for item in items:
         name, uid = item.metadata.name, item.metadata.uid
         if name in by_name and by_name[name].uid != uid:
             _remove(by_name.pop(name), Removal.REPLACED, now)
-        node = by_uid.get(uid)
-        if node is None or node.removed_at:
-            node = by_uid[uid] = by_name[name] = _join(cluster, item, node, now)
-            to_count[name] = node
-        elif _update(node, item, now):
-            to_count[name] = node
-    counts.recount(cluster, to_count)
-    # What the first listing finds was there before us.
-    for node in to_count.values():
-        if cluster.watched_since and node.first_seen_at == now:
-            events.NODE_JOINED.record(f"{node} joined the cluster", cluster_id=cluster.pk, node_id=node.pk)
+        if name not in by_name:
+            arrivals[name] = item
+        elif _update(by_name[name], item, now):
+            changed.add(name)
+    if arrivals:
+        _join(cluster, list(arrivals.values()), {node.uid: node for node in rows}, now)
+    counts.recount(cluster, changed | arrivals.keys())
 
 
 def remove(cluster: Cluster, uids: Collection[str], removal: Removal | None = None) -> None:
@@ -52,25 +47,44 @@ def present_uids(cluster: Cluster) -> set[str]:
     return set(cluster.nodes.filter(removed_at=None).values_list("uid", flat=True))
 
 
-def _join(cluster: Cluster, item: kube.Node, earlier: Node | None, now: datetime) -> Node:
-    meta = item.metadata
-    node = earlier or Node(cluster=cluster, uid=meta.uid, name=meta.name, first_seen_at=now)
-    node.created_at = min(meta.creation_timestamp or now, now)
+def _join(cluster: Cluster, items: Sequence[kube.Node], known: Mapping[str, Node], now: datetime) -> None:
+    """In bulk, since a first listing brings thousands. A known node is one whose cluster was unwatched."""
+    joined, new = [], {}
+    for item in items:
+        meta = item.metadata
+        node = known.get(meta.uid) or Node(cluster=cluster, uid=meta.uid, name=meta.name, first_seen_at=now)
+        _describe_arrival(node, item, now)
+        facts = _facts(node, item, {})
+        if node.pk:
+            node.save()
+            changes.set_facts(node, facts, now)
+        else:
+            new[node.name] = (node, facts)
+        joined.append(node)
+    changes.create_with_facts(list(new.values()), now)
+    health.begin([node for node, _ in new.values()])
+    _adopt_pods(cluster, joined)
+    # What the first listing finds was there before us.
+    for node in joined if cluster.watched_since else ():
+        events.NODE_JOINED.record(f"{node} joined the cluster", cluster_id=cluster.pk, node_id=node.pk)
+
+
+def _describe_arrival(node: Node, item: kube.Node, now: datetime) -> None:
+    node.created_at = min(item.metadata.creation_timestamp or now, now)
     node.removed_at, node.removal = None, ""
     for field, value in _observed(item).items():
         setattr(node, field, value)
     grace.begin(node, "joining", node.created_at)
     if read.is_upgrading(node.upgrade_state):
         grace.begin(node, "upgrading", now)
-    node.save()
-    if earlier is None:
-        health.begin(node)
-    _set_facts(node, item, {}, now)
-    # Its pods may have been reported first, or be left from a namesake.
-    cluster.pods.filter(node_name=node.name, gone_at=None).filter(Q(node=None) | Q(ended_at=None)).update(
-        node=node
-    )
-    return node
+
+
+def _adopt_pods(cluster: Cluster, joined: Sequence[Node]) -> None:
+    """A node's pods may have been reported before it, or be left from a namesake."""
+    by_name = {node.name: node for node in joined}
+    orphans = cluster.pods.filter(Q(node=None) | Q(ended_at=None), node_name__in=by_name, gone_at=None)
+    for name in set(orphans.values_list("node_name", flat=True)):
+        orphans.filter(node_name=name).update(node=by_name[name])
 
 
 def _update(node: Node, item: kube.Node, now: datetime) -> bool:
@@ -82,7 +96,7 @@ def _update(node: Node, item: kube.Node, now: datetime) -> bool:
     if changed:
         _record_changes(node, before, now)
         node.save(update_fields=[*changed, "grace_until", "grace_reason"])
-    _set_facts(node, item, before.get("labels", node.labels), now)
+    changes.set_facts(node, _facts(node, item, before.get("labels", node.labels)), now)
     return bool(changed)
 
 
@@ -106,7 +120,7 @@ def _observed(item: kube.Node) -> dict[str, object]:
     }
 
 
-def _set_facts(node: Node, item: kube.Node, old_labels: dict[str, str], now: datetime) -> None:
+def _facts(node: Node, item: kube.Node, old_labels: dict[str, str]) -> dict[str, str]:
     labels = item.metadata.labels
     facts = {
         "rack": read.first_label(labels, settings.RACK_LABELS),
@@ -118,8 +132,7 @@ def _set_facts(node: Node, item: kube.Node, old_labels: dict[str, str], now: dat
     # The exporter reports the driver too, and is the fresher source: a label counts only when it changes.
     if (driver := read.driver_version(labels)) and driver != read.driver_version(old_labels):
         facts["driver"] = driver
-    for name, value in facts.items():
-        changes.set_fact(node, name, value, now)
+    return facts
 
 
 def _record_changes(node: Node, before: dict[str, Any], now: datetime) -> None:

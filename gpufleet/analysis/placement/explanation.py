@@ -44,12 +44,14 @@ def explain(pod: kube.Pod, nodes: Sequence[NodeState]) -> Placement:
     )
 
 
-def _distance(verdict: Verdict) -> tuple[bool, bool, int, float, int, str]:
+def _distance(verdict: Verdict) -> tuple[bool, bool, bool, int, float, int, str]:
     """Nodes that fit, then those that may, then the nearest misses. Node 2 comes before node 10."""
     name, fits = verdict.node.name, verdict.fits
     obstacles = len(verdict.barriers) + len(verdict.shortages)
     missing = sum(shortage.missing / shortage.need for shortage in verdict.shortages)
-    return fits is not True, verdict.too_small, obstacles, missing, len(name), name
+    # A node that the pod's author ruled out is further off than a wanted one that is busy.
+    unwanted = any(barrier.kind in ("selector", "affinity") for barrier in verdict.barriers)
+    return fits is not True, verdict.too_small, unwanted, obstacles, missing, len(name), name
 
 
 def _reasons(verdict: Verdict) -> list[str]:

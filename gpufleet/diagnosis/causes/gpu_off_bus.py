@@ -20,64 +20,67 @@ def claims(signal: Signal) -> bool:
 
 
 def assess(claimed: list[Signal], evidence: Evidence) -> Finding | None:
-    node = say.node_of(claimed)
-    here = Evidence(evidence.where(lambda signal: signal.node == claimed[0].node))
-    reported = [signal for signal in claimed if signal.kind in (Kind.XID, Kind.OFF_BUS)]
-    vanished, logged = here.of(Kind.GPU_MISSING), here.of(GPU_LOST.kind)
-    withheld, crashed = here.of(Kind.ALLOCATABLE_SHORT), here.of(CUDA_FAILURE.kind)
-    gauge = here.where(lambda signal: signal.kind == Kind.XID_GAUGE and signal.code == 79)
-    witnesses = sum(map(bool, (vanished or gauge, withheld, logged or crashed)))
-    likely = bool(reported) or witnesses > 1
-    if not (likely or logged or any(signal.lasted_seconds >= SETTLE_SECONDS for signal in vanished)):
+    node, here = say.node_of(claimed), evidence.on_node_of(claimed[0])
+    reported = [*here.xids(79), *here.of(Kind.OFF_BUS)]
+    vanished = here.of(Kind.GPU_MISSING)
+    # Telemetry, Kubernetes and the job are independent witnesses.
+    witnesses = {
+        "it vanished from telemetry": vanished,
+        "Kubernetes offers fewer GPUs": here.of(Kind.ALLOCATABLE_SHORT),
+        "the job's log shows a GPU failing": here.of(GPU_LOST.kind, CUDA_FAILURE.kind),
+    }
+    seen = [words for words, signals in witnesses.items() if signals]
+    likely = bool(reported) or len(seen) > 1
+    if not likely and vanished and all(signal.lasted_seconds < SETTLE_SECONDS for signal in vanished):
         return None
 
     suspects = [*reported, *vanished] or claimed
     place = say.sentence(say.place_of(suspects))
-    seen = [
-        words
-        for signals, words in (
-            (reported, "the driver reported it" + (" (Xid 79)" if here.xids(79) else "")),
-            (vanished, "it vanished from telemetry"),
-            (withheld, "Kubernetes offers fewer GPUs"),
-            (logged or crashed, "the job's log shows a GPU failing"),
-        )
-        if signals
-    ]
-    verdict = "dropped off" if reported else "has probably dropped off" if likely else "may have dropped off"
-    missing = say.unwatched(claimed)
-    if not reported and not missing:
-        missing.append(f"A kernel line: {node} has not reported the loss (Xid 79).")
-    # A plugin restart or a reboot can hide the fault, so a return is no repair; but it weakens a mere guess.
-    returned = [signal for signal in vanished if not signal.ongoing and not reported]
-    repair = [
-        say.cordon(node),
-        *say.resume(evidence.signals),
-        say.drain(node),
-        Step(
-            "Save the vendor's report, then reboot. A GPU reset cannot reach a lost GPU.",
-            "sudo nvidia-bug-report.sh",
-        ),
-        say.validate(),
-    ]
+    verdict = "fell" if reported else "probably fell" if likely else "may have fallen"
+    if reported:
+        seen.insert(0, "the driver reported it" + (" (Xid 79)" if here.xids(79) else ""))
+    back = bool(vanished) and not any(signal.ongoing for signal in vanished)
+    gauge = here.where(lambda signal: signal.kind == Kind.XID_GAUGE and signal.code == 79)
+    silent = [] if reported else [f"A kernel line: {node} has not reported the loss (Xid 79)."]
     return Finding(
         confidence=Confidence.LIKELY if likely else Confidence.POSSIBLE,
         isolate=likely,
-        title=f"{place} fell off the bus" if likely else f"{place} may have fallen off the bus",
-        summary=f"{place} {verdict} the PCIe bus: {say.listed(seen, 4)}.{say.casualties(evidence.signals)}",
-        supports=[*claimed, *gauge, *withheld, *crashed, *here.of(Kind.POD_FAILED)],
+        title=f"{place} {verdict} off the bus",
+        summary=(
+            f"{place} {verdict} off the PCIe bus: {say.listed(seen, 4)}.{say.casualties(evidence.signals)}"
+        )
+        + (" It is no longer missing, which does not prove a repair." if back else ""),
+        supports=[
+            *reported,
+            *(s for signals in witnesses.values() for s in signals),
+            *gauge,
+            *here.of(Kind.POD_FAILED),
+        ],
         suspects=suspects,
-        against=returned,
-        missing=[*missing, *say.unread_logs(here.signals)],
-        steps=(
-            repair
-            if likely
-            else [Step("Run the check below. If a GPU is missing, cordon and reboot the node.")]
-        ),
+        against=vanished if back and not likely else [],
+        missing=[*(say.unwatched(claimed) or silent), *say.unread_logs(here.signals)],
+        steps=_steps(node, evidence, likely, back),
         checks=[
             Step(f"On {node}, list the GPUs. A lost one is absent or shows an error.", "nvidia-smi -L"),
             *([] if reported else [say.read_kernel_log(node)]),
         ],
     )
+
+
+def _steps(node: str, evidence: Evidence, likely: bool, back: bool) -> list[Step]:
+    if not likely:
+        return [Step("Run the check below. If a GPU is missing, cordon and reboot the node.")]
+    if back:
+        return [
+            say.cordon(node),
+            say.validate(),
+            Step("If it passes, uncordon the node and resolve this incident."),
+        ]
+    reboot = Step(
+        "Save the vendor's report, then reboot. A GPU reset cannot reach a lost GPU.",
+        "sudo nvidia-bug-report.sh",
+    )
+    return [say.cordon(node), *say.resume(evidence.signals), say.drain(node), reboot, say.validate()]
 
 
 CAUSE = Cause(

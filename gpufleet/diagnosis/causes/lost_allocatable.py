@@ -17,6 +17,7 @@ def assess(claimed: list[Signal], evidence: Evidence) -> Finding:
     named = any(signal.gpu for signal in evidence.signals if signal.kind in (Kind.XID, Kind.GPU_MISSING))
     return Finding(
         confidence=Confidence.POSSIBLE,
+        follows_faults=True,
         isolate=bool(crashed),
         title=f"{node} has lost allocatable GPUs",
         summary=(

@@ -26,6 +26,7 @@ def assess(claimed: list[Signal], evidence: Evidence) -> Finding | None:
     return Finding(
         confidence=Confidence.POSSIBLE,
         isolate=True,
+        follows_faults=first.code == RECOVERY_ACTION_CHANGED and bool(evidence.xids(79)),
         title=f"{say.sentence(place)} needs a {'reboot' if reboot else 'reset'}",
         summary=f"The driver reported {say.xid_name(first.code)} for {place}, and cannot use it until it is "
         f"recovered.{say.casualties(evidence.signals)}",

@@ -19,6 +19,7 @@ def assess(claimed: list[Signal], evidence: Evidence) -> Finding | None:
     node = say.node_of(claimed)
     return Finding(
         confidence=Confidence.POSSIBLE,
+        follows_faults=True,
         title=f"{node} offers none of its GPUs",
         summary=f"{claimed[-1].text} Its device plugin is down, or cannot reach the driver."
         + say.casualties(evidence.signals),

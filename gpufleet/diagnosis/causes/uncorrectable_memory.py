@@ -50,7 +50,7 @@ def assess(claimed: list[Signal], evidence: Evidence) -> Finding:
         supports=[
             *claimed,
             *evidence.xids(REMAP_RECORDED),
-            *(s for s in evidence.of(Kind.ALLOCATABLE_SHORT, Kind.POD_FAILED) if s.node == claimed[0].node),
+            *evidence.on_node_of(claimed[0]).of(Kind.ALLOCATABLE_SHORT, Kind.POD_FAILED),
         ],
         suspects=claimed,
         missing=say.unwatched(claimed),

@@ -4,7 +4,7 @@ from apps.evidence.models import Signal
 from gpufleet.domain.signals import Kind, Origin
 from gpufleet.domain.xid import sxid, xid
 
-SOURCES: dict[str, str] = {
+_SOURCES: dict[str, str] = {
     Origin.KERNEL_LOG: "Kernel log",
     Origin.EXPORTER: "GPU telemetry",
     Origin.KUBERNETES: "Kubernetes",
@@ -30,6 +30,10 @@ def sentence(signal: Signal) -> str:
     if signal.kind == Kind.POD_FAILED:
         return _failed(signal.details.get("exit_code"), signal.details.get("reason", ""))
     return _PLAIN.get(signal.kind) or signal.details.get("meaning") or signal.text
+
+
+def source(signal: Signal) -> str:
+    return _SOURCES.get(signal.source, signal.source)
 
 
 def _coded(kind: str, code: int) -> str:
