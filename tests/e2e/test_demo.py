@@ -1,0 +1,102 @@
+"""The demo, in a real browser."""
+
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.support.product import PATIENCE, Product
+
+expect.set_options(timeout=PATIENCE * 1000)
+LOST_GPU = re.compile(r"GPU \d on gpu-node-\d+ fell off the bus")
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    # Settings meant for a real installation must not reach the demo.
+    with Product(tmp_path_factory.mktemp("demo"), DATABASE_URL="postgresql://127.0.0.1:1/real") as product:
+        product.serve("demo")
+        yield product
+    assert "Traceback" not in product.output
+
+
+@pytest.fixture
+def page(browser, demo):
+    with browser.new_context(base_url=demo.url) as context:
+        page = context.new_page()
+        page.set_default_timeout(PATIENCE * 1000)
+        problems = []
+        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+        page.on("pageerror", lambda error: problems.append(str(error)))
+        page.on("request", lambda request: request.url.startswith(demo.url) or problems.append(request.url))
+        yield page
+        assert problems == []
+
+
+def sign_in(page, name="on-call"):
+    page.goto("/")
+    page.get_by_role("button", name=f"Sign in as {name}").click()
+    expect(page.get_by_role("heading", name="Fleet", exact=True)).to_be_visible()
+
+
+def test_from_sign_in_to_the_lost_gpus_raw_kernel_line(page, demo):
+    sign_in(page)
+    expect(page.get_by_label("Demo")).to_contain_text("simulated")
+    page.locator("#attention").get_by_role("link", name=LOST_GPU).first.click()
+
+    node = re.search(r"gpu-node-\d+", page.locator("h1").inner_text())[0]
+    expect(page.get_by_text(f"Isolate {node} now")).to_be_visible()
+    expect(page.get_by_text(f"kubectl cordon {node}")).to_be_visible()
+    raw = page.locator("#evidence").get_by_text(re.compile(r"NVRM: Xid \(PCI:.+\): 79, .*fallen off the bus"))
+    expect(raw).to_be_hidden()
+    page.locator("#evidence").get_by_text("Xid 79: GPU fell off the bus").click()
+    expect(raw).to_be_visible()
+
+    page.get_by_role("link", name=re.compile(r"^GPU-[0-9a-f]{8}-")).first.click()
+    expect(page.locator("main")).to_contain_text(re.search(r"PCI:(.+?)\)", raw_text(page))[1])
+    expect(page.locator(".chart .main-svg").first).to_be_visible()
+    assert demo.url in demo.output
+
+
+def raw_text(page):
+    line = page.locator("#signals pre.raw", has_text="fallen off the bus").first
+    expect(line).to_be_visible()
+    return line.inner_text()
+
+
+def test_an_injected_fault_appears_in_the_list_without_a_reload(page):
+    sign_in(page, "approver")
+    page.goto("/incidents/")
+    other = page.context.new_page()
+    other.goto("/demo/faults/")
+    other.locator("button[value=uncorrectable_memory]").click()
+    expect(other.get_by_role("status")).to_be_visible()
+    other.close()
+    expect(page.get_by_role("link", name=re.compile("Uncorrectable memory error in GPU"))).to_be_visible()
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1366, "light"), (390, "dark")])
+def test_every_page_fits_its_screen_and_axe_finds_nothing_serious(page, width, scheme):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.emulate_media(color_scheme=scheme)
+    sign_in(page, "manager")
+    incident = page.locator("#attention").get_by_role("link", name=LOST_GPU).first.get_attribute("href")
+    [device] = page.request.get("/api/v1/devices/?limit=1").json()["results"]
+    node = f"/nodes/{device['cluster']}/{device['node']}/"
+    for path in (
+        "/",
+        "/incidents/",
+        incident,
+        "/nodes/",
+        node,
+        f"/devices/{device['uuid']}/",
+        "/sources/",
+        "/demo/faults/",
+    ):
+        assert page.goto(path, wait_until="networkidle").ok
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, path
+        violations = Axe().run(page).response["violations"]
+        assert [
+            (v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")
+        ] == [], path
