@@ -6,7 +6,7 @@ from django.conf import settings
 from apps.collection.services.schedule import SWEEP_SECONDS
 
 # Threads for each queue. Waiting on a cluster never takes a thread from diagnosis, nor a watch from a scrape.
-QUEUES = {"watch": 64, "collect": 8, "diagnose": 4}
+QUEUES = {"watch": 64, "collect": 16, "diagnose": 4}
 
 _TASKS = "apps.collection.tasks"
 

@@ -35,6 +35,7 @@ def snapshot(rows: QuerySet[Signal], job_names: dict[str, str], now: datetime) -
             name=pod.name,
             job_key=pod.job_key,
             job_name=job_names.get(pod.job_key, pod.name),
+            image=pod.image,
             gpus=frozenset(held[pk]),
             whole_node=pod.node_id in nodes and takes_whole_node(pod, nodes[pod.node_id]),
         )

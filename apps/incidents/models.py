@@ -46,7 +46,7 @@ class Incident(models.Model):
 
 
 class Diagnosis(models.Model):
-    """One version. New evidence or a new conclusion adds a version; only wording is revised in place."""
+    """One version. A new sort of evidence, or a new conclusion, adds one; repeats revise it in place."""
 
     incident = models.ForeignKey(Incident, models.CASCADE, related_name="diagnoses")
     version = models.IntegerField()

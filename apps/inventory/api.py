@@ -7,10 +7,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from apps.accounts.models import Role
+from apps.accounts.permissions import requires, signed_in
 from apps.core.errors import Invalid
 from apps.inventory import placement, serializers
 from apps.inventory.filters import ClusterFilter, DeviceFilter, NodeFilter, PodFilter
 from apps.inventory.models import Cluster, Device, HealthPeriod, Holding, Node, Pod, Slot
+from apps.inventory.services import devices
 from gpufleet.analysis.placement import ManifestError, read_manifest
 
 TAGS = ["inventory"]
@@ -56,6 +59,22 @@ class DeviceDetail(generics.RetrieveAPIView):
     )
     serializer_class = serializers.DeviceDetailSerializer
     lookup_field = "uuid"
+
+
+class TakeOut(APIView):
+    permission_classes = [requires(Role.RESPONDER)]
+
+    @extend_schema(
+        tags=TAGS,
+        summary="Record that a missing card was taken out of its node; 409 while it answers",
+        request=None,
+        responses=serializers.DeviceSerializer,
+    )
+    def post(self, request: Request, uuid: str) -> Response:
+        device = get_object_or_404(Device, uuid=uuid)
+        devices.take_out(device, actor=signed_in(request))
+        device.refresh_from_db()
+        return Response(serializers.DeviceSerializer(device).data)
 
 
 @extend_schema(tags=TAGS, summary="GPU pods that exist now")

@@ -5,6 +5,7 @@ from apps.inventory import api, views
 urlpatterns = [
     path("nodes/", views.node_list, name="nodes"),
     path("nodes/<cluster>/<name>/", views.node_page, name="node"),
+    path("devices/<int:pk>/take-out/", views.take_out, name="take_out"),
     path("devices/<path:uuid>/", views.device_page, name="device"),
 ]
 
@@ -14,6 +15,7 @@ api_urlpatterns = [
     path("nodes/<str:cluster>/<str:name>/", api.NodeDetail.as_view(), name="node"),
     path("devices/", api.DeviceList.as_view(), name="devices"),
     path("devices/<uuid>/", api.DeviceDetail.as_view(), name="device"),
+    path("devices/<str:uuid>/take-out/", api.TakeOut.as_view(), name="device_take_out"),
     path("pods/", api.PodList.as_view(), name="pods"),
     path("placement/", api.Placement.as_view(), name="placement"),
 ]

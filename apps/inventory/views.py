@@ -3,14 +3,16 @@ from dataclasses import dataclass
 from django.core.paginator import Paginator
 from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
+from apps.accounts.permissions import signed_in
 from apps.accounts.selectors import owners
 from apps.inventory import selectors, states
 from apps.inventory.filters import NodePageFilter
 from apps.inventory.models import Device, Node
+from apps.inventory.services import devices
 
 PAGE_SIZE = 50
 HISTORY_ROWS = 20
@@ -76,6 +78,13 @@ def device_page(request: HttpRequest, uuid: str) -> HttpResponse:
         "slots": device.slots.select_related("node__cluster").order_by("-started_at", "-pk"),
     }
     return render(request, "inventory/device.html", context)
+
+
+@require_POST
+def take_out(request: HttpRequest, pk: int) -> HttpResponse:
+    device = get_object_or_404(Device, pk=pk)
+    devices.take_out(device, actor=signed_in(request))
+    return redirect(device)
 
 
 def _chips(request: HttpRequest, filters: NodePageFilter) -> list[Chip]:

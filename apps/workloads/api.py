@@ -13,7 +13,7 @@ class JobSerializer(serializers.ModelSerializer):
         fields = ["cluster", "key", "kind", "namespace", "name", "first_seen_at"]
 
 
-@extend_schema(tags=["inventory"], summary="Jobs, newest first; `pods/?job=KEY` gives their pods")
+@extend_schema(tags=["inventory"], summary="Jobs, newest first")
 class JobList(generics.ListAPIView):
     queryset = Job.objects.select_related("cluster")
     serializer_class = JobSerializer

@@ -1,12 +1,15 @@
 """Weighing one incident's evidence."""
 
+import logging
 from collections.abc import Iterable, Sequence
 
 from gpufleet.diagnosis import wording
 from gpufleet.diagnosis.catalog import causes
 from gpufleet.diagnosis.cause import Cause, Evidence, Finding
-from gpufleet.domain.diagnosis import CitedSignal, Confidence, Diagnosis, Domain, Hypothesis, Severity
-from gpufleet.domain.signals import Kind, Signal
+from gpufleet.domain.diagnosis import CitedSignal, Confidence, Diagnosis, Domain, Hypothesis, Severity, Step
+from gpufleet.domain.signals import Kind, Origin, Signal
+
+logger = logging.getLogger(__name__)
 
 # A diagnosis quotes the earliest signals of each list; its incident keeps them all.
 MOST_CITED = 50
@@ -16,8 +19,8 @@ def findings(signals: Iterable[Signal]) -> list[tuple[Cause, Finding]]:
     """Every cause that fits, the leading one first."""
     evidence = Evidence(in_order(signals))
     found = []
-    for cause in causes():
-        if (claimed := evidence.where(cause.claims)) and (finding := cause.assess(claimed, evidence)):
+    for cause, claimed in _claims(evidence):
+        if claimed and (finding := _assess(cause, claimed, evidence)):
             found.append((cause, finding))
     # "Undetermined" is a hypothesis only while there is no other.
     found = [pair for pair in found if pair[0].domain is not Domain.UNDETERMINED] or found
@@ -63,6 +66,35 @@ def diagnose(signals: Sequence[Signal]) -> Diagnosis | None:
 
 def in_order(signals: Iterable[Signal]) -> list[Signal]:
     return sorted(signals, key=lambda signal: (signal.at, signal.line or 0, signal.id))
+
+
+def _claims(evidence: Evidence) -> list[tuple[Cause, list[Signal]]]:
+    """Where one node's own sources show a fault, another node is not blamed for what a job's log repeats."""
+    claims = [(cause, evidence.where(cause.claims)) for cause in causes()]
+    faults = (signal for cause, claimed in claims if cause.domain.blames_node for signal in claimed)
+    proven = {signal.node for signal in faults if signal.source != Origin.POD_LOG}
+    return [
+        (cause, [s for s in claimed if s.node in proven] if proven and cause.domain.blames_node else claimed)
+        for cause, claimed in claims
+    ]
+
+
+def _assess(cause: Cause, claimed: list[Signal], evidence: Evidence) -> Finding | None:
+    """A bug in one cause must neither hide its evidence nor stop every other diagnosis."""
+    try:
+        return cause.assess(claimed, evidence)
+    except Exception:
+        logger.exception("The cause %s could not assess %s", cause.id, _ids(claimed))
+        return Finding(
+            confidence=Confidence.POSSIBLE,
+            title=f"{cause.name}, on {wording.node_of(claimed)}",
+            summary=(
+                "The evidence points at this cause, but gpufleet failed while weighing it. Its log says why."
+            ),
+            supports=claimed,
+            steps=[],
+            checks=[Step("Read the evidence below.")],
+        )
 
 
 def _hypothesis(cause: Cause, finding: Finding, fault: Finding | None) -> Hypothesis:

@@ -10,11 +10,13 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import Enum, auto
 
+from gpufleet.diagnosis import recurrence
+from gpufleet.diagnosis.blips import is_blip
 from gpufleet.diagnosis.catalog import causes
 from gpufleet.diagnosis.engine import findings, in_order
 from gpufleet.diagnosis.symptoms import CUDA_FAILURE
 from gpufleet.domain.diagnosis import Domain
-from gpufleet.domain.signals import Kind, PodRef, Signal
+from gpufleet.domain.signals import Kind, Origin, PodRef, Signal
 
 # Signals this close are one happening. It covers shipping delays and modest clock skew.
 NEAR = timedelta(minutes=5)
@@ -61,7 +63,7 @@ class _Death:
 
 def group(signals: Iterable[Signal]) -> list[Group]:
     """Faults first. Signals that amount to nothing are in no group."""
-    ordered = in_order(signals)
+    ordered = recurrence.marked(in_order(signal for signal in signals if not is_blip(signal)))
     faults: list[Group] = []
     deaths: list[_Death] = []
     loose: list[Signal] = []
@@ -70,6 +72,7 @@ def group(signals: Iterable[Signal]) -> list[Group]:
         faults += found
         deaths += unexplained
         loose += rest
+    faults = _without_hearsay(faults)
     deaths = _without_victims(deaths, faults)
     return [*faults, *_job_groups(deaths, loose), *_condition_groups(loose)]
 
@@ -84,7 +87,7 @@ def _on_one_node(signals: list[Signal]) -> tuple[list[Group], list[_Death], list
         killed = [death for death, culprit in blame if culprit is fault]
         beside = [signal for signal in loose if any(_accompanies(signal, anchor) for anchor in fault.anchors)]
         fault.others = [*(signal for death in killed for signal in death.signals), *beside]
-        # A blip, such as a device plugin restarting, is no fault and takes no pod with it.
+        # What may yet be a blip, such as a device plugin restarting, takes no pod with it.
         if any(cause.domain.blames_node for cause, _ in findings(fault.signals)):
             faults.append(fault)
             taken = {signal.id for signal in fault.others}
@@ -100,14 +103,21 @@ def _faults(anchors: list[Signal]) -> list[Group]:
             linked = [members for members in sets if any(_same_fault(anchor, other) for other in members)]
             sets = [members for members in sets if members not in linked]
             sets.append([*(signal for members in linked for signal in members), anchor])
-    # Kubernetes never says which GPU it withholds, so a shortfall goes to the fault nearest in time.
-    shortfalls = [anchor for anchor in anchors if anchor.kind == Kind.ALLOCATABLE_SHORT]
-    if not sets:
-        return [Group(Scope.FAULT, shortfalls)] if shortfalls else []
-    faults = [Group(Scope.FAULT, members) for members in sets]
-    for shortfall, fault in [(shortfall, _nearest(faults, shortfall.at)) for shortfall in shortfalls]:
-        fault.anchors.append(shortfall)
-    return faults
+    faults, unexplained = [Group(Scope.FAULT, members) for members in sets], []
+    # Kubernetes never says which GPU it withholds, so a shortfall goes to the nearest fault of its time.
+    for shortfall in (anchor for anchor in anchors if anchor.kind == Kind.ALLOCATABLE_SHORT):
+        if concurrent := [
+            fault for fault in faults if any(_overlaps(shortfall, other) for other in fault.anchors)
+        ]:
+            _nearest(concurrent, shortfall.at).anchors.append(shortfall)
+        else:
+            unexplained.append(shortfall)
+    return [*faults, Group(Scope.FAULT, unexplained)] if unexplained else faults
+
+
+def _overlaps(shortfall: Signal, other: Signal) -> bool:
+    began_in_time = not shortfall.age_known or shortfall.at <= other.last_at + AFTERMATH
+    return began_in_time and other.at <= shortfall.last_at + NEAR
 
 
 def _same_fault(one: Signal, other: Signal) -> bool:
@@ -166,24 +176,46 @@ def _accompanies(signal: Signal, anchor: Signal) -> bool:
     return signal.age_known and not _blames_job(signal) and abs(signal.at - anchor.at) <= NEAR
 
 
+def _without_hearsay(faults: list[Group]) -> list[Group]:
+    """Launchers repeat a worker's error, so a log line gives way to the job's proven fault elsewhere."""
+    proven = [fault for fault in faults if any(anchor.source != Origin.POD_LOG for anchor in fault.anchors)]
+    blows = _Blows(proven)
+    kept = []
+    for fault in faults:
+        first = fault.anchors[0]
+        is_hearsay = all(anchor.source == Origin.POD_LOG for anchor in fault.anchors)
+        if is_hearsay and first.pod and (origin := blows.behind(first.pod, first.at)):
+            origin.others += fault.signals
+        else:
+            kept.append(fault)
+    return kept
+
+
 def _without_victims(deaths: list[_Death], faults: list[Group]) -> list[_Death]:
     """One lost GPU takes down its whole job. Pods with no cause of their own join that fault."""
-    struck: dict[str, list[tuple[Signal, Group]]] = defaultdict(list)
-    for fault in faults:
-        for signal in fault.signals:
-            if signal.pod and signal.age_known and not signal.ongoing:
-                struck[signal.pod.job_key].append((signal, fault))
+    blows = _Blows(faults)
     survivors = []
     for death in deaths:
-        at = death.failure.at
-        blows = [
-            (abs(at - blow.at), fault) for blow, fault in struck[death.pod.job_key] if _in_aftermath(at, blow)
-        ]
-        if blows and not death.explains_itself:
-            min(blows, key=lambda blow: blow[0])[1].others += death.signals
+        if (fault := blows.behind(death.pod, death.failure.at)) and not death.explains_itself:
+            fault.others += death.signals
         else:
             survivors.append(death)
     return survivors
+
+
+class _Blows:
+    """When each fault struck each job."""
+
+    def __init__(self, faults: list[Group]) -> None:
+        self._by_job: dict[str, list[tuple[Signal, Group]]] = defaultdict(list)
+        for fault in faults:
+            for signal in fault.signals:
+                if signal.pod and signal.age_known and not signal.ongoing:
+                    self._by_job[signal.pod.job_key].append((signal, fault))
+
+    def behind(self, pod: PodRef, at: datetime) -> Group | None:
+        recent = [(blow, fault) for blow, fault in self._by_job[pod.job_key] if _in_aftermath(at, blow)]
+        return min(recent, key=lambda pair: abs(at - pair[0].at))[1] if recent else None
 
 
 def _job_groups(deaths: list[_Death], loose: list[Signal]) -> list[Group]:

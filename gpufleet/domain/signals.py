@@ -87,6 +87,7 @@ class PodRef:
     # UUIDs of the GPUs it held; empty where no source said.
     gpus: frozenset[str] = frozenset()
     whole_node: bool = False
+    image: str = ""
 
     def __str__(self) -> str:
         return f"{self.namespace}/{self.name}"

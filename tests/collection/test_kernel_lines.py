@@ -199,3 +199,14 @@ class TestRoute:
         settings.MAX_BODY_BYTES = 1024 * 1024
         reply = self.post(bearer(person("responder")), text=f"{XID}\n" * 20_000)
         assert (reply.status_code, fleet.signals()) == (413, [])
+
+
+@pytest.mark.parametrize("ending", ["Succeeded", "Failed"])
+def test_a_new_pods_xid_is_not_pinned_on_the_pod_before_it(fleet, host, ending):
+    fleet.patch("pods", "first", status={"phase": ending})
+    fleet.wait(20)
+    fleet.add_pod("second", [4], "node-a")
+    fleet.wait(5)
+    fleet.send_xid("node-a", 4, 31)
+    fleet.step()
+    assert [signal.pod.name for signal in fleet.signals()] == ["second"]

@@ -1,13 +1,15 @@
 import re
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 from django.utils import timezone
 
+from apps.activity import leases
 from apps.activity.models import Event
 from apps.collection.credentials import seal
 from apps.collection.models import Exporter
-from apps.collection.services import exporters, scrapes
+from apps.collection.services import exporters, schedule, scrapes
 from apps.inventory.models import Device, Pod
 from apps.telemetry import selectors as telemetry
 from gpufleet.domain.telemetry import Field
@@ -222,3 +224,38 @@ def test_a_swapped_card_keeps_its_history_and_is_not_missing(fleet, host):
         ("node-a", 3, False),
         ("node-b", 6, True),
     ]
+
+
+def test_a_change_during_a_gap_in_scrapes_is_blamed_on_no_pod(fleet, host):
+    host.xids[0] = 31
+    fleet.wait(2 * 86_400)
+    fleet.add_pod("innocent", [0], "node-a")
+    fleet.step()
+    assert ([(s.age_known, s.pod) for s in fleet.signals()], fleet.incidents()) == ([(False, None)], [])
+
+
+def test_a_card_can_go_missing_in_one_node_and_then_in_another(fleet, host):
+    host.lost.add(3)
+    fleet.step()
+    host.exporter_up = False
+    other = fleet.hosts["node-b"]
+    other.uuids[3] = host.uuids[3]
+    fleet.step()
+    other.lost.add(3)
+    fleet.step()
+    missing = fleet.signals(kind="gpu_missing")
+    assert [(s.node.name, s.ongoing) for s in missing] == [("node-a", False), ("node-b", True)]
+
+
+def test_failing_exporters_wait_for_a_lane_and_working_ones_do_not(fleet, host):
+    host.exporter_up = False
+    fleet.step()
+    fleet.wait(15)
+    with ExitStack() as held:
+        for lane in range(scrapes.FAILING_LANES):
+            held.enter_context(leases.claim(f"failing-scrapes:{fleet.cluster.pk}:{lane}", seconds=60))
+        shards = list(schedule.shards(timezone.now()))
+        before = fleet.node("node-b").telemetry_at
+        for shard in shards:
+            scrapes.scrape(*shard)
+    assert (len(shards), exporter().failures, fleet.node("node-b").telemetry_at > before) == (2, 1, True)

@@ -18,7 +18,9 @@ def gpu(index, node=NODE):
 
 def pod(name="train-0", gpus=(5,), node=NODE):
     job = name.partition("-")[0]
-    return PodRef(name, "research", name, job, job, frozenset(gpu(index, node).uuid for index in gpus))
+    return PodRef(
+        name, "research", name, job, job, frozenset(gpu(index, node).uuid for index in gpus), image=job
+    )
 
 
 def signal(kind, *, at=0, lasted=0, source="kubernetes", node=NODE, text="", **more):

@@ -30,6 +30,7 @@ CASES = [
     ([xid(94), xid(64)], "uncorrectable_memory", "likely", True),
     ([signal("row_remap_failed", gpu=gpu(5))], "uncorrectable_memory", "likely", True),
     (failure("CUDA error: uncorrectable ECC error encountered"), "uncorrectable_memory", "possible", True),
+    ([xid(31, pod=pod(), details={"follows_gpu": True})], "recurring_gpu_fault", "likely", True),
     ([SHORT], "lost_allocatable", "possible", False),
     ([SHORT, *failure(LAUNCH)], "lost_allocatable", "possible", True),
     (
@@ -86,10 +87,11 @@ CASES = [
 @pytest.mark.parametrize(
     ("signals", "cause", "confidence", "isolate"), CASES, ids=[case[1] for case in CASES]
 )
-def test_evidence_leads_to_its_cause(signals, cause, confidence, isolate):
+def test_evidence_leads_to_its_cause(signals, cause, confidence, isolate, caplog):
     diagnosis = diagnose(signals)
     assert (diagnosis.cause, diagnosis.confidence, diagnosis.isolate) == (cause, confidence, isolate)
     assert diagnosis.next_checks
+    assert caplog.records == []
     cited = {
         ref for hypothesis in diagnosis.hypotheses for ref in (*hypothesis.supports, *hypothesis.against)
     }
@@ -137,3 +139,14 @@ def test_a_lost_gpu_is_never_told_to_reset_and_a_reset_always_names_its_gpu():
 
 def test_names_stay_text_in_commands():
     assert "kubectl cordon 'a; reboot'" in commands(diagnose([xid(79, node=NodeRef("1", "a; reboot"))]))
+
+
+def test_a_cause_that_fails_still_shows_its_evidence(monkeypatch, caplog):
+    monkeypatch.setattr("gpufleet.diagnosis.wording.casualties", None)
+    diagnosis = diagnose([xid(79)])
+    assert (diagnosis.cause, diagnosis.isolate, "failed while" in diagnosis.summary) == (
+        "gpu_off_bus",
+        False,
+        True,
+    )
+    assert "gpu_off_bus could not assess" in caplog.text

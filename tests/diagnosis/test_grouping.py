@@ -46,7 +46,9 @@ def test_grouping_ignores_order_loses_no_failure_and_blames_nodes_only_for_fault
     assert len(placed) == len(set(placed))
     assert {s.id for s in signals if s.kind == "pod_failed"} <= set(placed)
     for found in groups:
-        assert diagnose(found.signals).domain.blames_node == (found.scope is Scope.FAULT)
+        diagnosis = diagnose(found.signals)
+        assert diagnosis.domain.blames_node == (found.scope is Scope.FAULT)
+        assert "failed while weighing" not in diagnosis.summary
 
 
 def test_one_lost_gpu_under_a_job_of_256_pods_is_one_fault():

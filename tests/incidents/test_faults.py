@@ -252,3 +252,96 @@ def test_job_teardown_never_becomes_a_fault_by_repetition(fleet, host):
         fleet.send_xid("node-a", 5, 45)
         fleet.step(60)
     assert (fleet.incidents(), fleet.node("node-a").health) == ([], "healthy")
+
+
+def plugin_blip(fleet):
+    for allocatable in (0, 8):
+        fleet.set_allocatable("node-a", allocatable)
+        fleet.step(3)
+
+
+def test_blips_do_not_add_up_to_a_fault(fleet, host):
+    plugin_blip(fleet)
+    host.lost.add(1)
+    fleet.step(60)
+    host.lost.clear()
+    fleet.step(10)
+    fleet.fail_pod("train-0", LAUNCH_FAILED)
+    fleet.step()
+    assert ([i.cause for i in fleet.incidents()], fleet.node("node-a").health) == (
+        ["undetermined"],
+        "healthy",
+    )
+
+
+def test_a_node_is_released_when_the_diagnosis_stops_blaming_it(fleet, host):
+    fleet.set_allocatable("node-a", 0)
+    fleet.fail_pod("train-0", LAUNCH_FAILED)
+    fleet.step(3)
+    assert fleet.node("node-a").health == "suspect"
+    fleet.set_allocatable("node-a", 8)
+    fleet.step(3)
+    assert ([i.cause for i in fleet.incidents()], fleet.node("node-a").health) == (
+        ["undetermined"],
+        "healthy",
+    )
+
+
+def test_an_old_mild_fault_does_not_hide_a_new_loss(fleet, host):
+    fleet.send_xid("node-a", 0, 94)
+    fleet.review()
+    fleet.step(3 * 86_400)
+    fleet.set_allocatable("node-a", 7)
+    fleet.fail_pod("train-0", LAUNCH_FAILED)
+    fleet.step()
+    assert [(i.cause, body(i)["isolate"]) for i in fleet.incidents()] == [
+        ("uncorrectable_memory", False),
+        ("lost_allocatable", True),
+    ]
+
+
+def test_a_launcher_that_repeats_a_workers_error_does_not_condemn_its_own_node(fleet, host):
+    fleet.add_pod("train-1", range(8), "node-b", job="train")
+    fleet.step()
+    error = "RuntimeError: CUDA error: uncorrectable ECC error encountered\n"
+    fleet.fail_pod("train-0", f"(Worker pid=7) {error}")
+    fleet.review()
+    fleet.wait(5)
+    fleet.send_xid("node-b", 2, 48)
+    fleet.fail_pod("train-1", error)
+    fleet.review()
+    [incident] = fleet.incidents()
+    assert (incident.title, incident.pods.count()) == ("Uncorrectable memory error in GPU 2 on node-b", 2)
+    assert (fleet.node("node-a").health, fleet.node("node-b").health) == ("healthy", "suspect")
+
+
+def crash_on(fleet, pod, node, gpu, **options):
+    fleet.add_pod(pod, [gpu], node, **options)
+    fleet.step()
+    fleet.send_xid(node, gpu, 31)
+    fleet.fail_pod(pod, ILLEGAL_ACCESS)
+    fleet.delete("pods", pod)
+    fleet.step()
+
+
+@pytest.mark.parametrize(("hours", "health"), [(0, "suspect"), (20, "suspect"), (30, "healthy")])
+def test_unrelated_jobs_faulting_on_one_gpu_within_a_day_blame_it(fleet, host, hours, health):
+    crash_on(fleet, "first", "node-b", 3)
+    for _ in range(hours):
+        fleet.step(3600)
+    assert fleet.node("node-b").health == "healthy"
+    crash_on(fleet, "second", "node-b", 3)
+    assert fleet.node("node-b").health == health
+    if health == "suspect":
+        [incident] = fleet.incidents()
+        assert (incident.cause, incident.status, incident.pods.count()) == ("recurring_gpu_fault", "open", 2)
+        assert names(incident.devices) == [fleet.hosts["node-b"].uuids[3]]
+
+
+def test_one_bug_run_twice_or_failing_elsewhere_too_blames_no_gpu(fleet, host):
+    for pod in ("sweep-1", "sweep-2"):
+        crash_on(fleet, pod, "node-b", 3, container={"image": "sweep"})
+    assert fleet.node("node-b").health == "healthy"
+    crash_on(fleet, "sweep-3", "node-a", 0, container={"image": "sweep"})
+    crash_on(fleet, "other", "node-b", 3)
+    assert {incident.domain for incident in fleet.incidents()} == {"workload"}

@@ -167,3 +167,26 @@ def test_a_long_queue_is_explained_in_full_over_a_few_rounds(fleet):
     for _ in range(3):
         fleet.step(60)
     assert len(fleet.incidents(status="open")) == 25
+
+
+def test_a_crash_loop_neither_flaps_nor_grows_its_incident(fleet):
+    for _ in range(10):
+        fleet.restart_container("train-0", OUT_OF_MEMORY)
+        fleet.step(1)
+        fleet.step(90)
+    [incident] = fleet.incidents()
+    assert Event.objects.filter(kind="incident.reopened").count() == 1
+    assert (incident.status, incident.exhibits.count(), incident.diagnoses.count()) == ("open", 8, 1)
+    assert PodFailure.objects.count() == 10
+
+
+def test_a_job_has_recovered_only_when_every_failed_pod_is_back(fleet):
+    fleet.add_pod("train-1", [0], "node-b", job="train")
+    fleet.step()
+    fleet.fail_pod("train-0", OUT_OF_MEMORY)
+    fleet.restart_container("train-1")
+    fleet.step(90)
+    assert [incident.status for incident in fleet.incidents()] == ["open"]
+    fleet.add_pod("train-2", [0], "node-a", job="train")
+    fleet.step(90)
+    assert [incident.status for incident in fleet.incidents()] == ["resolved"]

@@ -77,3 +77,21 @@ def test_the_node_stays_suspect_while_another_fault_is_open(fleet, incident):
     fleet.review()
     assert resolve(incident).status_code == 200
     assert fleet.node("node-a").health == "suspect"
+
+
+def test_a_card_that_was_taken_out_no_longer_stands_in_the_way(fleet, incident):
+    def take_out(role, gpu):
+        client = bearer(users.add(f"{role}{gpu}", [role]))
+        return client.post(f"/api/v1/devices/{fleet.hosts['node-a'].uuids[gpu]}/take-out/").status_code
+
+    assert [take_out("viewer", 5), take_out("responder", 4), take_out("responder", 5)] == [403, 409, 200]
+    fleet.step()
+    assert resolve(incident).status_code == 200
+    assert Event.objects.get(kind="device.taken_out").audited
+
+
+def test_the_device_page_offers_that_to_a_responder(fleet, incident, client):
+    device = incident.devices.get()
+    client.force_login(users.add("someone", ["responder"]))
+    assert f"/devices/{device.pk}/take-out/" in client.get(device.get_absolute_url()).text
+    assert "in no watched node" in client.post(f"/devices/{device.pk}/take-out/", follow=True).text

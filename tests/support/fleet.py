@@ -133,7 +133,9 @@ class Fleet:
     def add_pod(self, name, gpus, node=None, *, job=None, namespace="research", container=None, **spec):
         """Running on the GPU indexes `gpus` of `node`; with no node, waiting for that many."""
         limits = {GPU: str(len(gpus))} if gpus else {}
-        main = merged({"name": "main", "resources": {"limits": limits}}, container or {})
+        main = merged(
+            {"name": "main", "image": job or name, "resources": {"limits": limits}}, container or {}
+        )
         meta = _meta(name, 0, {"job-name": job or name}, namespace)
         body = {"metadata": meta, "spec": {"containers": [main], **spec}, "status": {"phase": "Pending"}}
         self.objects["pods", name] = body

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 import msgspec
 from django.conf import settings
+from django.db.models import F, Q
 from django.utils import timezone
 
 from apps.activity import leases
@@ -19,6 +20,11 @@ from gpufleet.domain.signals import Kind, Origin
 
 MISSED_SCRAPES = 3
 _KINDS = (Kind.ALLOCATABLE_SHORT, Kind.NODE_NOT_READY, Kind.TELEMETRY_LOST, Kind.POD_UNSCHEDULED)
+_SUBJECT_LEFT = (
+    Q(node__removed_at__isnull=False)
+    | Q(device__installed=False)
+    | (Q(device__isnull=False) & ~Q(device__node=F("node")))
+)
 
 
 def check(cluster_id: int) -> None:
@@ -38,7 +44,7 @@ def check(cluster_id: int) -> None:
         with lease.transaction():
             cluster.lock()
             signals.hold_only(cluster.signals.filter(kind__in=_KINDS), holding, now)
-            signals.clear(cluster.signals.filter(ongoing=True, node__removed_at__isnull=False), now)
+            signals.clear(cluster.signals.filter(_SUBJECT_LEFT, ongoing=True), now)
 
 
 def _is_current(cluster: Cluster) -> bool:

@@ -26,7 +26,13 @@ def expire() -> None:
         telemetry.maintain(now)
         before = now - timedelta(days=settings.EVIDENCE_DAYS)
         _delete(Signal.objects.filter(exhibit=None, ongoing=False, updated_at__lt=before))
-        _delete(PodFailure.objects.filter(signals=None, at__lt=before, pod__gone_at__lt=before))
+        # A live pod's status still shows its latest failure, which must not look new.
+        later = PodFailure.objects.filter(
+            pod=OuterRef("pod"), container=OuterRef("container"), at__gt=OuterRef("at")
+        )
+        _delete(
+            PodFailure.objects.filter(Q(pod__gone_at__lt=before) | Exists(later), signals=None, at__lt=before)
+        )
         _delete(Pod.objects.filter(signals=None, incidents=None, gone_at__lt=before))
         jobs.expire(before)
 

@@ -44,10 +44,13 @@ def shards(now: datetime) -> Iterator[tuple[int, list[int]]]:
     turn = Exporter.objects.filter(pk__in=list(due.values_list("pk", flat=True)[: int(share)]))
     # Half a sweep early, or each round would slip by one.
     next_at = now + timedelta(seconds=interval - SWEEP_SECONDS / 2)
-    by_cluster = defaultdict(list)
-    for cluster_id, pk in _take(turn, "due_at", now, next_at).values_list("node__cluster", "pk"):
-        by_cluster[cluster_id].append(pk)
-    for cluster_id, pks in by_cluster.items():
+    # Failing exporters go apart, so that their timeouts delay no working one.
+    alike = defaultdict(list)
+    for cluster_id, failures, pk in _take(turn, "due_at", now, next_at).values_list(
+        "node__cluster", "failures", "pk"
+    ):
+        alike[cluster_id, failures > 0].append(pk)
+    for (cluster_id, _), pks in alike.items():
         for start in range(0, len(pks), scrapes.SHARD_NODES):
             yield cluster_id, pks[start : start + scrapes.SHARD_NODES]
 

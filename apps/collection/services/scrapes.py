@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from apps.activity import leases
 from apps.collection.models import Connection, Exporter
 from apps.collection.services import fetching
 from apps.evidence.models import Signal
@@ -20,6 +22,8 @@ from gpufleet.domain.telemetry import Scrape
 from gpufleet.parsers.exporter import NotMetrics, missing_health_fields, parse_metrics
 
 SHARD_NODES = 128
+FAILING_LANES = 3
+RETRY_FOR_A_LANE = timedelta(seconds=2)
 NO_GPUS = "The exporter answered, but with no readings from any GPU."
 OTHER_NODES_GPUS = "The exporter reports GPUs that another node is reporting too. Is its address right?"
 
@@ -37,6 +41,21 @@ def scrape(cluster_id: int, exporter_ids: Sequence[int]) -> None:
     started = timezone.now()
     if connection is None or not (exporters := _claim(exporter_ids, started)):
         return
+    if not all(exporter.failures for exporter in exporters):
+        _scrape(connection, exporters, started)
+        return
+    # Only a few threads may wait on one cluster's failing exporters, or a dead cluster would take them all.
+    for lane in range(FAILING_LANES):
+        with leases.claim(
+            f"failing-scrapes:{cluster_id}:{lane}", seconds=6 * settings.SCRAPE_TIMEOUT_SECONDS
+        ) as lease:
+            if lease:
+                _scrape(connection, exporters, started)
+                return
+    Exporter.objects.filter(pk__in=exporter_ids).update(due_at=started + RETRY_FOR_A_LANE)
+
+
+def _scrape(connection: Connection, exporters: Sequence[Exporter], started: datetime) -> None:
     replies = fetching.fetch(connection, exporters)
     results = [_read(exporter, reply) for exporter, reply in zip(exporters, replies, strict=True)]
     with transaction.atomic():

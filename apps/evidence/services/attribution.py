@@ -34,8 +34,10 @@ class Occupancy:
         """None where nobody held it, or where several did and nothing says which."""
         begun = [pod for pod in self._pods if pod.started_at and pod.started_at <= at]
         holders = [pod for pod in begun if self._holds(pod, device, mig_instance)]
-        running = [pod for pod in holders if pod.ended_at is None or at <= pod.ended_at]
-        candidates = running or [pod for pod in holders if pod.ended_at and at <= pod.ended_at + LATENESS]
+        candidates = [pod for pod in holders if _ran_at(pod, at)]
+        # A newer pod that the exporter has yet to name may have the card by now.
+        if not candidates and all(pod.holdings.all() for pod in begun if _ran_at(pod, at)):
+            candidates = [pod for pod in holders if pod.phase != "Succeeded" and _ran_at(pod, at - LATENESS)]
         return candidates[0] if len(candidates) == 1 else None
 
     def pod(self, uid: object) -> Pod | None:
@@ -46,6 +48,10 @@ class Occupancy:
             device and held.device_id == device.pk and mig_instance in (None, held.mig_instance)
             for held in pod.holdings.all()
         )
+
+
+def _ran_at(pod: Pod, at: datetime) -> bool:
+    return pod.ended_at is None or at <= pod.ended_at
 
 
 def takes_whole_node(pod: Pod, node: Node) -> bool:

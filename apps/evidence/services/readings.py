@@ -7,7 +7,7 @@ from datetime import datetime
 from apps.evidence.models import Signal
 from apps.evidence.services import attribution, signals
 from apps.evidence.services.kernel import GAUGE_LAG
-from apps.inventory.models import Device, Node
+from apps.inventory.models import Device, Node, Telemetry
 from gpufleet.domain.signals import Kind, Origin
 from gpufleet.domain.telemetry import Field, GpuReading
 
@@ -52,21 +52,17 @@ def record_changes(scrape: NodeScrape, memory: Memory, since: datetime | None) -
 def conditions(scrape: NodeScrape, standing: set[tuple[str, str]]) -> Iterator[Signal]:
     """What is wrong with the node's cards now. `standing` is what was wrong before."""
     for card in scrape.cards:
+        subject, reading = f"{scrape.node.pk}/{card.uuid}", scrape.readings.get(card.uuid)
         # Grace excuses what begins during it. It is no cure for a card that was already missing.
-        if card.missing_since and (
-            (Kind.GPU_MISSING, card.uuid) in standing or not scrape.node.in_grace(scrape.at)
-        ):
+        excused = scrape.node.in_grace(scrape.at) and (Kind.GPU_MISSING, subject) not in standing
+        if card.missing_since and not excused:
             text = f"{card.label} ({card.uuid}) is absent from the exporter's reply, while other GPUs answer."
-            yield _signal(scrape, card, Kind.GPU_MISSING, text, subject=card.uuid)
-        flag = (
-            reading.values.get(Field.ROW_REMAP_FAILED)
-            if (reading := scrape.readings.get(card.uuid))
-            else None
-        )
+            yield _signal(scrape, card, Kind.GPU_MISSING, text, subject=subject)
+        flag = reading.values.get(Field.ROW_REMAP_FAILED) if reading else None
         # An absent flag is unknown, and unknown clears nothing.
-        if flag or (flag is None and (Kind.ROW_REMAP_FAILED, card.uuid) in standing):
+        if flag or (flag is None and (Kind.ROW_REMAP_FAILED, subject) in standing):
             text = f"{card.label} reports that it failed to set bad memory aside (row remapping failure)."
-            yield _signal(scrape, card, Kind.ROW_REMAP_FAILED, text, subject=card.uuid)
+            yield _signal(scrape, card, Kind.ROW_REMAP_FAILED, text, subject=subject)
 
 
 def _gauge(reading: GpuReading) -> int:
@@ -124,5 +120,7 @@ def _signal(scrape: NodeScrape, card: Device, kind: Kind, text: str, **more: obj
 
 
 def _attributed(signal: Signal, scrape: NodeScrape) -> Signal:
+    # After a gap in scrapes, the change may have come at any time in it, under any pod.
+    signal.age_known = scrape.node.telemetry == Telemetry.FRESH
     attribution.complete(signal, attribution.Occupancy(scrape.node, scrape.at))
     return signal

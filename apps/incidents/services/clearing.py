@@ -1,13 +1,15 @@
 """Whether an incident's trouble is over. A node's fault never ends by itself."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
+from itertools import pairwise
 
-from apps.inventory.models import Cluster
-from gpufleet.diagnosis.grouping import Group, Scope
-from gpufleet.domain.signals import Kind
+from apps.inventory.models import Cluster, Pod
+from gpufleet.diagnosis.grouping import NEAR, Group, Scope
+from gpufleet.domain.signals import Kind, Signal
 
-# A crash loop is Running for a moment each time round.
-STABLE = timedelta(seconds=60)
+# A crash loop is Running for a while each time round, so a run must outlast the loop's period.
+SHORTEST_PROOF, LONGEST_PROOF = timedelta(seconds=60), timedelta(minutes=30)
 # Long enough for a controller to retry, and for late kernel lines to change the diagnosis.
 QUIET = timedelta(minutes=10)
 ABANDONED = timedelta(hours=24)
@@ -27,19 +29,36 @@ def reason_to_close(cluster: Cluster, group: Group, now: datetime) -> str:
 
 
 def _job_recovered(cluster: Cluster, group: Group, now: datetime) -> str:
-    last = max(signal.last_at for signal in group.anchors)
-    failures = [signal for signal in group.anchors if signal.kind == Kind.POD_FAILED]
+    quiet_for = now - max(signal.last_at for signal in group.anchors)
+    failures = sorted((s for s in group.anchors if s.kind == Kind.POD_FAILED), key=lambda signal: signal.at)
     if not failures:
-        return "The job went on, and the error has not come back." if now - last >= QUIET else ""
-    failed_at = max(signal.at for signal in failures)
-    pods = cluster.pods.filter(job_key__in={signal.pod.job_key for signal in failures if signal.pod})
-    if now - last >= STABLE and pods.filter(running_since__range=(failed_at, now - STABLE)).exists():
+        return "The job went on, and the error has not come back." if quiet_for >= QUIET else ""
+    job = cluster.pods.filter(job_key__in={signal.pod.job_key for signal in failures if signal.pod})
+    pods = list(job.only("cluster", "uid", "phase", "created_at", "running_since", "ended_at", "gone_at"))
+    if _runs_again(pods, failures, now):
         return "The job is running again."
-    if (
-        pods.filter(phase="Succeeded", ended_at__gte=failed_at).exists()
-        and not pods.filter(ended_at=None).exists()
-    ):
+    ends = [pod.ended_at for pod in pods if pod.phase == "Succeeded" and pod.ended_at]
+    if all(pod.ended_at for pod in pods) and any(end >= failures[-1].at for end in ends):
         return "The job went on to finish."
-    if now - last >= QUIET and not pods.filter(gone_at=None).exists():
+    if quiet_for >= QUIET and all(pod.gone_at for pod in pods):
         return "The job was deleted."
-    return "The job has neither failed nor been retried for a day." if now - last >= ABANDONED else ""
+    return "The job has neither failed nor been retried for a day." if quiet_for >= ABANDONED else ""
+
+
+def _runs_again(pods: Sequence[Pod], failures: Sequence[Signal], now: datetime) -> bool:
+    """A new run has held, and every pod that just failed has been restarted or replaced."""
+    last = failures[-1].at
+    wave = [failure for failure in failures if last - failure.at <= NEAR]
+    failed = {failure.pod.uid for failure in wave if failure.pod}
+    down = [pod for pod in pods if pod.uid in failed and pod.running_since is None]
+    replacements = [pod for pod in pods if pod.created_at >= wave[0].at]
+    if any(pod.ended_at is None for pod in down) or len(replacements) < len(down):
+        return False
+    held_since = now - _proof(failures)
+    return any(pod.running_since and last <= pod.running_since <= held_since for pod in pods)
+
+
+def _proof(failures: Sequence[Signal]) -> timedelta:
+    gaps = [later.at - earlier.at for earlier, later in pairwise(failures)]
+    period = next((gap for gap in reversed(gaps) if 2 * gap > SHORTEST_PROOF), SHORTEST_PROOF / 2)
+    return min(2 * period, LONGEST_PROOF)

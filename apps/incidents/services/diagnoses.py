@@ -7,7 +7,7 @@ import msgspec
 from apps.incidents import events
 from apps.incidents.models import Incident
 from apps.incidents.services import lifecycle
-from apps.inventory.models import Device, Health, Node
+from apps.inventory.models import Cluster, Device, Health, Node
 from apps.inventory.services import health
 from gpufleet.diagnosis.grouping import Group, Scope
 from gpufleet.domain.diagnosis import Diagnosis
@@ -66,11 +66,22 @@ def suspect_nodes(incident: Incident, group: Group, diagnosis: Diagnosis) -> Non
             )
 
 
+def release_nodes(cluster: Cluster) -> None:
+    """Later evidence can move the blame off a node, and then no incident is left for a person to resolve."""
+    suspect = cluster.nodes.filter(health=Health.SUSPECT, removed_at=None)
+    for node in suspect.exclude(incidents__in=lifecycle.open_faults()):
+        health.transition(
+            node, Health.HEALTHY, reason="The diagnosis no longer blames this node.", actor=None
+        )
+
+
 def _conclusion(body: dict[str, object]) -> list[object]:
     return [body[field] for field in ("cause", "confidence", "isolate", "devices")]
 
 
 def _basis(group: Group, diagnosis: Diagnosis, pod_uids: list[str]) -> str:
-    evidence = sorted((signal.id, signal.source) for signal in group.signals)
-    conclusion = (diagnosis.isolate, diagnosis.devices, diagnosis.hypotheses)
-    return hashlib.sha256(msgspec.json.encode([evidence, conclusion, pod_uids])).hexdigest()
+    """More of the same, such as another turn of a crash loop, is no new basis."""
+    evidence = sorted({(s.kind, s.code or 0, s.source, s.node.key if s.node else "") for s in group.signals})
+    hypotheses = [(found.cause, found.confidence, found.missing) for found in diagnosis.hypotheses]
+    basis = [evidence, hypotheses, diagnosis.isolate, diagnosis.devices, pod_uids]
+    return hashlib.sha256(msgspec.json.encode(basis)).hexdigest()

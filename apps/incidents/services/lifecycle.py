@@ -13,7 +13,7 @@ from apps.evidence.models import Signal
 from apps.evidence.services import signals
 from apps.incidents import events
 from apps.incidents.models import Incident, Status
-from apps.inventory.models import Cluster, Health, Node
+from apps.inventory.models import Cluster, Health
 from apps.inventory.services import health
 from gpufleet.domain.diagnosis import Domain
 
@@ -51,11 +51,12 @@ def resolve(incident: Incident, *, actor: User, note: str) -> None:
         raise Refused(f"This incident is already {incident.status}.")
     evidence = Signal.objects.filter(exhibit__incident=incident)
     if standing := evidence.filter(ongoing=True).first():
-        raise Refused(f"It cannot be resolved while this still holds: {standing.text}")
+        way_out = " If the card was taken out, say so on its page." if standing.device_id else ""
+        raise Refused(f"It cannot be resolved while this still holds: {standing.text}{way_out}")
     close(incident, note, actor=actor)
     signals.settle(evidence)
     for node in incident.nodes.filter(health=Health.SUSPECT, removed_at=None):
-        if not suspicions(node).exists():
+        if not open_faults().filter(nodes=node).exists():
             reason = f"Incident #{incident.pk} was resolved: {note}"
             health.transition(node, Health.HEALTHY, reason=reason, actor=actor, incident_id=incident.pk)
 
@@ -67,8 +68,8 @@ def abandon(cluster: Cluster, reason: str) -> None:
         signals.settle(Signal.objects.filter(exhibit__incident=incident))
 
 
-def suspicions(node: Node) -> QuerySet[Incident]:
-    return Incident.objects.filter(nodes=node, status=Status.OPEN, domain__in=NODE_DOMAINS)
+def open_faults() -> QuerySet[Incident]:
+    return Incident.objects.filter(status=Status.OPEN, domain__in=NODE_DOMAINS)
 
 
 def record(kind: Kind, incident: Incident, summary: str, **more: Any) -> None:

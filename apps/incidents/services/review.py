@@ -17,8 +17,9 @@ from apps.evidence.models import Signal
 from apps.evidence.services import attribution
 from apps.incidents import events
 from apps.incidents.models import Exhibit, Incident, Status
-from apps.incidents.services import clearing, diagnoses, lifecycle
+from apps.incidents.services import clearing, diagnoses, lifecycle, repeats
 from apps.inventory.models import Cluster
+from gpufleet.diagnosis import recurrence
 from gpufleet.diagnosis.engine import diagnose
 from gpufleet.diagnosis.grouping import Group, group
 from gpufleet.domain import signals as domain
@@ -67,12 +68,18 @@ def _review(cluster: Cluster, horizon: datetime, now: datetime) -> None:
             lifecycle.merge(incident, moved_to[incident.pk])
         elif incident.status == Status.OPEN and incident.domain not in lifecycle.NODE_DOMAINS:
             lifecycle.close(incident, "Its evidence no longer shows a failure.")
+    diagnoses.release_nodes(cluster)
+    repeats.set_aside(groups)
 
 
 def _in_play(cluster: Cluster, horizon: datetime) -> QuerySet[Signal]:
-    active = cluster.incidents.filter(
-        Q(status=Status.OPEN) | Q(status=Status.RESOLVED, closed_at__gte=horizon)
+    # An illegal access stays in play for longer, in case another job meets it on the same GPU.
+    may_recur = Signal.objects.filter(kind=domain.Kind.XID, code__in=recurrence.JOB_XIDS, settled=False)
+    may_recur = may_recur.filter(cluster=cluster, updated_at__gte=horizon - recurrence.WINDOW)
+    lately = Q(closed_at__gte=horizon) | Q(
+        pk__in=Exhibit.objects.filter(signal__in=may_recur).values("incident")
     )
+    active = cluster.incidents.filter(Q(status=Status.OPEN) | (Q(status=Status.RESOLVED) & lately))
     filed = Q(pk__in=Exhibit.objects.filter(incident__in=active).values("signal"))
     stray = Q(exhibit=None) & (Q(ongoing=True) | Q(updated_at__gte=horizon))
     return cluster.signals.filter(filed | stray, settled=False)

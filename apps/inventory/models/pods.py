@@ -37,6 +37,7 @@ class Pod(models.Model):
     repels = models.JSONField(default=list)
     # Without environment values, and with recognisable secrets masked.
     spec = models.JSONField(default=dict)
+    image = models.TextField(blank=True)
     job_key = models.CharField(max_length=250, blank=True)
 
     phase = models.CharField(max_length=20, blank=True)

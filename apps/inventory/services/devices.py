@@ -4,8 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
 
+from django.db import transaction
+from django.utils import timezone
+
+from apps.accounts.models import Role, User
+from apps.core.errors import Forbidden, Refused
 from apps.inventory import events
 from apps.inventory.models import Device, Node, Slot, Telemetry
+from apps.inventory.services import counts
 
 
 @dataclass(frozen=True)
@@ -64,6 +70,24 @@ def set_mig_profiles(device: Device, profiles: Sequence[str]) -> None:
     if device.mig_profiles != list(profiles):
         device.mig_profiles = list(profiles)
         device.save(update_fields=["mig_profiles"])
+
+
+@transaction.atomic
+def take_out(device: Device, *, actor: User) -> None:
+    """A person's word that a missing card has left its node. A card that is dead at boot looks the same."""
+    if not actor.acts_as(Role.RESPONDER):
+        raise Forbidden("Recording that a card was taken out needs the responder role.")
+    node = device.node
+    node.cluster.lock()
+    device.refresh_from_db()
+    if not device.installed or (not device.missing_since and node.telemetry == Telemetry.FRESH):
+        raise Refused(f"{device} is still answering." if device.installed else f"{device} is in no node.")
+    uninstall([device], timezone.now())
+    counts.recount(node.cluster, [node.name])
+    summary = f"{device.label} ({device}) was taken out of {node}"
+    events.DEVICE_TAKEN_OUT.record(
+        summary, actor=actor, cluster_id=node.cluster_id, node_id=node.pk, device_id=device.pk
+    )
 
 
 def uninstall(cards: Sequence[Device], now: datetime) -> None:

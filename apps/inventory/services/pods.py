@@ -125,12 +125,19 @@ def _observed(item: kube.Pod, pod: Pod, now: datetime) -> dict[str, Any]:
         "wants_gpus": True,
         "gpus": gpus,
         "spec": _without_nuls(msgspec.to_builtins(mask_spec(spec))),
+        "image": _without_nuls(_main_container(spec).image),
         "job_key": pod.job_key or job_of(meta).key,
         "restarts": sum(container.restart_count for container in status.container_statuses),
         "scheduler_message": "" if spec.node_name else mask(scheduled.message[:2000]),
         "started_at": (pod.started_at or min(began, now)) if spec.node_name else None,
         "running_since": _running_since(status, pod.running_since or now),
     }
+
+
+def _main_container(spec: kube.PodSpec) -> kube.Container:
+    """The first with GPUs; a mesh's sidecar may come before it."""
+    with_gpus = (c for c in spec.containers if any(map(is_gpu_resource, c.resources.limits)))
+    return next(with_gpus, spec.containers[0] if spec.containers else kube.Container())
 
 
 def _finished_at(item: kube.Pod, now: datetime) -> datetime:

@@ -1,4 +1,5 @@
 from gpufleet.diagnosis import wording as say
+from gpufleet.diagnosis.blips import is_young
 from gpufleet.diagnosis.cause import Cause, Evidence, Finding
 from gpufleet.diagnosis.symptoms import CUDA_FAILURE
 from gpufleet.domain.diagnosis import Confidence, Domain, Step
@@ -11,8 +12,6 @@ GPU_LOST = log_pattern(
     r"GPU has fallen off the bus",
     r"Unable to determine the device handle for GPU",
 )
-# One scrape can miss a GPU; a second one, or any other source, settles it.
-SETTLE_SECONDS = 20
 
 
 def claims(signal: Signal) -> bool:
@@ -31,7 +30,7 @@ def assess(claimed: list[Signal], evidence: Evidence) -> Finding | None:
     }
     seen = [words for words, signals in witnesses.items() if signals]
     likely = bool(reported) or len(seen) > 1
-    if not likely and vanished and all(signal.lasted_seconds < SETTLE_SECONDS for signal in vanished):
+    if not likely and vanished and all(map(is_young, vanished)):
         return None
 
     suspects = [*reported, *vanished] or claimed

@@ -1,5 +1,6 @@
 from gpufleet.diagnosis import wording as say
 from gpufleet.diagnosis.cause import Cause, Evidence, Finding
+from gpufleet.diagnosis.recurrence import JOB_XIDS
 from gpufleet.domain.diagnosis import Confidence, Domain, Step
 from gpufleet.domain.signals import Kind, Signal, log_pattern
 
@@ -13,7 +14,7 @@ ILLEGAL_ACCESS = log_pattern(
 
 
 def claims(signal: Signal) -> bool:
-    return signal.is_xid(13, 31) or signal.kind == ILLEGAL_ACCESS.kind
+    return signal.is_xid(*JOB_XIDS) or signal.kind == ILLEGAL_ACCESS.kind
 
 
 def assess(claimed: list[Signal], evidence: Evidence) -> Finding:

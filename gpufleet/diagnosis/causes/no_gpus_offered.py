@@ -1,11 +1,9 @@
 from gpufleet.diagnosis import wording as say
+from gpufleet.diagnosis.blips import is_young
 from gpufleet.diagnosis.cause import Cause, Evidence, Finding
 from gpufleet.diagnosis.symptoms import CUDA_FAILURE
 from gpufleet.domain.diagnosis import Confidence, Domain, Step
 from gpufleet.domain.signals import Kind, Signal
-
-# A restarting plugin withdraws every GPU for a moment.
-SETTLE_SECONDS = 60
 
 
 def claims(signal: Signal) -> bool:
@@ -14,7 +12,7 @@ def claims(signal: Signal) -> bool:
 
 def assess(claimed: list[Signal], evidence: Evidence) -> Finding | None:
     crashed = evidence.of(CUDA_FAILURE.kind)
-    if not crashed and all(signal.lasted_seconds < SETTLE_SECONDS for signal in claimed):
+    if not crashed and all(map(is_young, claimed)):
         return None
     node = say.node_of(claimed)
     return Finding(
