@@ -70,6 +70,7 @@ def _node_ref(node: Node) -> domain.NodeRef:
         key=str(node.pk),
         name=node.name,
         boot_id=node.boot_id,
+        removed=node.removed_at is not None,
         has_kernel_log=node.kernel_log_at is not None,
         has_telemetry=node.telemetry == Telemetry.FRESH,
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
+from apps.incidents.services.lifecycle import open_faults
 from apps.inventory.models import Node
 from gpufleet.diagnosis import wording
 from gpufleet.domain.diagnosis import Confidence, Diagnosis, Domain, Step
@@ -49,6 +50,10 @@ def verdict(diagnosis: Diagnosis, nodes: QuerySet[Node]) -> Verdict:
         )
     if diagnosis.isolate:
         return Verdict("warning", f"Keep {names} isolated", "It is cordoned, so it gets no new pods.")
+    elsewhere = open_faults().filter(nodes__in=nodes.filter(removed_at=None)).order_by("pk")
+    if not diagnosis.domain.blames_node and (fault := elsewhere.first()):
+        reason = f"This failure does not point at the hardware, but see incident {fault}."
+        return Verdict("warning", "Its node is suspect for another reason", reason)
     if not any(ready for _, _, ready in present):
         return Verdict("warning", f"No need to isolate {names}", "While not Ready, it gets no new pods.")
     if diagnosis.domain is Domain.WORKLOAD:

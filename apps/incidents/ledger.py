@@ -47,6 +47,7 @@ class Mark(NamedTuple):
     last_seen_at: datetime
     node: int | None
     device: int | None
+    pci: str
     pod: int | None
     boot: str
     boot_now: str | None
@@ -66,7 +67,7 @@ class Mark(NamedTuple):
 
 _COLUMNS = (
     *("pk", "kind", "code", "source", "ongoing", "age_known", "count"),
-    *("occurred_at", "last_seen_at", "node", "device", "pod", "boot_id", "node__boot_id"),
+    *("occurred_at", "last_seen_at", "node", "device", "pci", "pod", "boot_id", "node__boot_id"),
     *("failure__exit_code", "failure__reason"),
 )
 
@@ -96,7 +97,7 @@ class Entry:
         first = self.first
         gpu = first.device.label if first.device else first.pci
         found = (
-            ("GPU", gpu, {mark.device for mark in self.marks}),
+            ("GPU", gpu, {mark.device or mark.pci or None for mark in self.marks}),
             ("node", first.node, {mark.node for mark in self.marks}),
             ("pod", first.pod, {mark.pod for mark in self.marks}),
         )

@@ -5,7 +5,7 @@ from datetime import datetime
 from django.db import models
 from django.db.models import Case, Q, QuerySet, When
 
-from apps.inventory.models import Health, Node
+from apps.inventory.models import Device, Health, Node
 from apps.inventory.models.nodes import fresh_since
 
 
@@ -50,9 +50,10 @@ def with_state(nodes: QuerySet[Node], now: datetime) -> QuerySet[Node]:
     unhealthy = ~Q(health=Health.HEALTHY)
     # A reboot explains absent GPUs, unless the node was already under suspicion.
     unexcused = ~changing | unhealthy
+    missing = Device.objects.filter(installed=True, missing_since__isnull=False)
     tests = {
         State.NOT_READY: Q(ready=False) & unexcused,
-        State.GPUS_LOST: Q(short_since__isnull=False) & unexcused,
+        State.GPUS_LOST: (Q(short_since__isnull=False) | Q(pk__in=missing.values("node"))) & unexcused,
         State.UNHEALTHY: unhealthy,
         State.CHANGING: changing,
         State.SILENT: Q(telemetry_at=None) | Q(telemetry_at__lt=fresh_since(now)),

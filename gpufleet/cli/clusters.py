@@ -127,6 +127,8 @@ def add(name: str, kubeconfig: Path | None, context: str | None, in_cluster: boo
     credentials = _credentials(kubeconfig, context, in_cluster)
     with _explaining_access():
         _print_access(clusters.add(name, credentials, _given(options), actor=None))
+    for twin in clusters.twins(name):
+        click.echo(f"Warning: {twin} has the same API server. Each GPU shows in only one of them.", err=True)
     mode = "with actions allowed" if options["allow_actions"] else "read-only"
     click.echo(f"Added {name}, {mode}. `gpufleet serve` watches it.")
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from gpufleet.diagnosis import wording
 from gpufleet.diagnosis.catalog import causes
@@ -36,6 +37,8 @@ def diagnose(signals: Sequence[Signal]) -> Diagnosis | None:
     if not found:
         return None
     cause, leading = found[0]
+    if cause.domain.blames_node and all(signal.node and signal.node.removed for signal in leading.supports):
+        leading = _for_a_node_that_left(leading)
     faults = [finding for other, finding in found if other.domain.blames_node]
     hypotheses = [_hypothesis(other, finding, leading if faults else None) for other, finding in found]
     ordered = in_order(signals)
@@ -95,6 +98,19 @@ def _assess(cause: Cause, claimed: list[Signal], evidence: Evidence) -> Finding 
             steps=[],
             checks=[Step("Read the evidence below.")],
         )
+
+
+def _for_a_node_that_left(finding: Finding) -> Finding:
+    """Commands go by name, and the name may now be a healthy machine's."""
+    node = wording.node_of(finding.supports)
+    return replace(
+        finding,
+        summary=f"{finding.summary} That {node} has since left the cluster.",
+        steps=[Step("Have its hardware repaired and tested before it rejoins, then resolve this incident.")],
+        checks=[Step("See on the suspect GPU's page whether it has turned up in another node.")]
+        if finding.suspects
+        else [],
+    )
 
 
 def _hypothesis(cause: Cause, finding: Finding, fault: Finding | None) -> Hypothesis:

@@ -20,6 +20,8 @@ from gpufleet.domain.signals import Kind, Origin, PodRef, Signal
 
 # Signals this close are one happening. It covers shipping delays and modest clock skew.
 NEAR = timedelta(minutes=5)
+# How long it can take us to see a fault that the kubelet has already acted on.
+NOTICING = timedelta(seconds=30)
 # A job can outlive its GPU by the length of its collective timeout.
 AFTERMATH = timedelta(minutes=30)
 
@@ -160,6 +162,9 @@ def _explains(anchor: Signal, death: _Death) -> bool:
     if anchor.failure:
         return anchor.failure == death.failure.failure
     at = death.failure.at
+    # A pod that its node turned away never had a GPU, so only an earlier fault can be why.
+    if not death.failure.details.get("container") and at < anchor.at - NOTICING:
+        return False
     near = anchor.age_known and abs(at - anchor.at) <= NEAR
     if _held(death.pod, anchor):
         # Work goes on beside a lasting flaw; such a GPU is not to blame for a job's own bug days later.

@@ -20,7 +20,7 @@ PEER_LOST = log_pattern(
     "The job waited in vain for another of its workers",
     r"Watchdog caught collective operation timeout",
     r"ncclRemoteError|remote process exited",
-    r"Connection (closed|reset) by (remote )?peer",
+    r"(gloo|nccl|c10d|TCPStore|DistNetworkError).{0,300}Connection (closed|reset) by (remote )?peer",
     r"NCCL communicator was aborted",
 )
 SYMPTOMS = (CUDA_FAILURE, PEER_LOST)

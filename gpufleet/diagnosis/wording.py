@@ -7,6 +7,8 @@ from gpufleet.domain.diagnosis import Step
 from gpufleet.domain.signals import GpuRef, Kind, PodRef, Signal
 from gpufleet.domain.xid import xid
 
+_NOT_STARTED = ("StartError", "ContainerCannotRun")
+
 
 def listed(names: Iterable[str], most: int = 3) -> str:
     unique = list(dict.fromkeys(names))
@@ -51,9 +53,16 @@ def place_of(signals: Sequence[Signal]) -> str:
     return f"{which or 'a GPU'} on {node_of(signals)}"
 
 
-def casualties(signals: Iterable[Signal]) -> str:
-    """A sentence, with its leading space, on the pods that failed; nothing if none did."""
+def failed_pods(signals: Sequence[Signal]) -> list[PodRef]:
+    """Those that a GPU's own evidence names come first."""
+    on_the_gpu = {signal.pod.uid for signal in signals if signal.pod and signal.gpu}
     pods = pods_of(signal for signal in signals if signal.kind == Kind.POD_FAILED)
+    return sorted(pods, key=lambda pod: pod.uid not in on_the_gpu)
+
+
+def casualties(signals: Sequence[Signal]) -> str:
+    """A sentence, with its leading space, on the pods that failed; nothing if none did."""
+    pods = failed_pods(signals)
     if len(pods) > 1:
         return f" Pod {pods[0]} failed, and {counted(len(pods) - 1, 'other pod')} with it."
     return f" Pod {pods[0]} failed." if pods else ""
@@ -62,12 +71,14 @@ def casualties(signals: Iterable[Signal]) -> str:
 def unwatched(signals: Sequence[Signal]) -> list[str]:
     """The sources that could have spoken, had they been connected."""
     node = next((signal.node for signal in signals if signal.node), None)
+    if node is None or node.removed:
+        return []
     missing = []
-    if node and not node.has_kernel_log:
+    if not node.has_kernel_log:
         missing.append(
             f"Kernel log: {node.name} sends none, so the driver's own account (its Xid) is unseen."
         )
-    if node and not node.has_telemetry:
+    if not node.has_telemetry:
         missing.append(f"GPU telemetry: the exporter on {node.name} is not answering.")
     return missing
 
@@ -86,10 +97,9 @@ def drain(node: str) -> Step:
     return Step("Warn the owners of its other pods, then evict them. Their scratch files are lost.", command)
 
 
-def resume(signals: Iterable[Signal]) -> list[Step]:
-    failed = [signal for signal in signals if signal.kind == Kind.POD_FAILED]
-    text = f"Restart {job_of(failed)} on another node, from its last checkpoint. Its code is not at fault."
-    return [Step(text)] if failed else []
+def resume(signals: Sequence[Signal]) -> list[Step]:
+    jobs = listed(f"{pod.namespace}/{pod.job_name}" for pod in failed_pods(signals))
+    return [Step(f"Restart {jobs} on other nodes, from the last checkpoint.")] if jobs else []
 
 
 def validate() -> Step:
@@ -108,7 +118,8 @@ def reset(signals: Sequence[Signal]) -> Step:
     if len(gpus) != 1 or not gpus[0].uuid:
         return Step(f"Reboot {node_of(signals)}.")
     return Step(
-        f"Reset {place_of(signals)} once nothing holds it, or reboot the node.", smi(signals, "--gpu-reset")
+        f"Reset {place_of(signals)} once nothing holds it, or reboot the node.",
+        "sudo " + smi(signals, "--gpu-reset"),
     )
 
 
@@ -121,7 +132,8 @@ def read_pod_log(failure: Signal) -> Step:
     if pod is None:
         return Step("Read the job's whole log.")
     where = f"-n {quote(pod.namespace)} {quote(pod.name)}"
-    if not (container := failure.details.get("container")):
+    # A container that never started has no log.
+    if not (container := failure.details.get("container")) or failure.details.get("reason") in _NOT_STARTED:
         return Step("Read what Kubernetes says about the pod.", f"kubectl describe pod {where}")
     previous = " --previous" if failure.details.get("restarted") else ""
     return Step(

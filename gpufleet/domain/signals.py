@@ -56,6 +56,7 @@ class NodeRef:
     boot_id: str = ""
     has_kernel_log: bool = False
     has_telemetry: bool = False
+    removed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +120,10 @@ class Signal:
 
     def is_xid(self, *codes: int) -> bool:
         return self.kind == Kind.XID and self.code in codes
+
+    @property
+    def from_another_boot(self) -> bool:
+        return bool(self.node and self.node.boot_id and self.boot_id not in ("", self.node.boot_id))
 
     @property
     def lasted_seconds(self) -> float:

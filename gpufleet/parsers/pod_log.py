@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from gpufleet.domain.signals import LogPattern
 
 MAX_LINE_CHARACTERS = 2000
+_SURVIVED = re.compile(r"\b(retrying|falling back|skipping)\b", re.IGNORECASE)
 _COLOUR = re.compile(r"\x1b\[[0-9;?]{0,32}[A-Za-z]")
 
 
@@ -26,8 +27,8 @@ def readable(log: str) -> str:
 
 
 def scan(log: str, patterns: Iterable[LogPattern]) -> list[LogMatch]:
-    """Line numbers count in `readable(log)`."""
-    lines = readable(log).split("\n")
+    """Line numbers count in `readable(log)`. An error that the job says it got past did not kill it."""
+    lines = ["" if _SURVIVED.search(line) else line for line in readable(log).split("\n")]
     matches = []
     for pattern in patterns:
         hits = [(number, hit) for number, line in enumerate(lines, 1) if (hit := pattern.regex.search(line))]

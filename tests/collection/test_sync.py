@@ -164,7 +164,7 @@ class TestMisbehavingApiServer:
 
     def test_failures_back_off_are_logged_once_and_recover(self, fleet, api):
         waits = [(source := read("nodes")).due_at - source.last_error_at for _ in range(7)]
-        assert [wait.seconds for wait in waits] == [1, 2, 4, 8, 16, 30, 30]
+        assert [wait.seconds for wait in waits] == [1, 2, 4, 8, 8, 8, 8]
         api.answer = lambda call: call.reply(listing("Node", []))
         source = read("nodes")
         assert (source.state, "HTTP 500" in source.last_error) == ("ok", True)

@@ -43,6 +43,9 @@ def client_for_account(cluster, name):
 
 def apply(cluster, manifest):
     for item in yaml.safe_load_all(manifest):
+        if item["kind"] == "Namespace":
+            assert cluster.request("POST", "/api/v1/namespaces", item)[0] in (201, 409)
+            continue
         rbac = f"/apis/{item['apiVersion']}/{item['kind'].lower()}s"
         cluster.must("POST", ACCOUNTS if item["kind"] == "ServiceAccount" else rbac, item)
 

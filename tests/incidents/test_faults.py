@@ -4,6 +4,7 @@ from itertools import permutations
 
 import pytest
 
+from apps.access.services import users
 from apps.accounts.models import Ownership, Team
 from apps.activity.models import Delivery
 from apps.incidents.models import Incident
@@ -345,3 +346,55 @@ def test_one_bug_run_twice_or_failing_elsewhere_too_blames_no_gpu(fleet, host):
     crash_on(fleet, "sweep-3", "node-a", 0, container={"image": "sweep"})
     crash_on(fleet, "other", "node-b", 3)
     assert {incident.domain for incident in fleet.incidents()} == {"workload"}
+
+
+def test_a_line_from_another_boot_names_no_pod_and_asks_for_a_test_not_a_reboot(fleet, host):
+    fleet.send(
+        "node-a", "[4000.1] NVRM: Xid (PCI:0000:9a:00): 79, GPU has fallen off the bus.", "another-boot"
+    )
+    fleet.step()
+    [incident] = fleet.incidents()
+    assert (names(incident.devices), names(incident.pods)) == ([host.uuids[4]], [])
+    assert [step["command"] for step in body(incident)["steps"]] == [
+        "kubectl cordon node-a",
+        "dcgmi diag -r 3",
+        "",
+    ]
+
+
+def test_advice_never_aims_at_the_namesake_of_a_node_that_left(fleet, host):
+    fleet.send_xid("node-a", 5, 79, OFF_BUS)
+    fleet.review()
+    fleet.delete("pods", "exporter-node-a")
+    fleet.add_node("node-a", age=0)
+    fleet.step()
+    [incident] = fleet.incidents()
+    assert not any(step["command"] for step in (*body(incident)["steps"], *body(incident)["checks"]))
+    assert (incident.status, fleet.node("node-a").health) == ("open", "healthy")
+
+
+def test_a_pod_turned_away_before_the_fault_is_not_its_casualty(fleet, host):
+    fleet.add_pod("refused", range(8))
+    refusal = {
+        "phase": "Failed",
+        "reason": "UnexpectedAdmissionError",
+        "message": "cannot allocate nvidia.com/gpu",
+    }
+    fleet.patch("pods", "refused", spec={"nodeName": "node-a"}, status=refusal)
+    fleet.step(240)
+    fleet.send_xid("node-a", 5, 79, OFF_BUS)
+    fleet.fail_pod("train-0", LAUNCH_FAILED)
+    fleet.review()
+    refused, fault = fleet.incidents()
+    assert (names(fault.pods), refused.severity) == (["research/train-0"], "medium")
+    assert "cannot allocate nvidia.com/gpu. The message names NVIDIA" in body(refused)["summary"]
+
+
+def test_a_jobs_page_does_not_say_to_keep_a_suspect_node_in_service(fleet, host, client):
+    fleet.send_xid("node-a", 0, 79, OFF_BUS)
+    fleet.fail_pod("train-0", OUT_OF_MEMORY)
+    fleet.review()
+    fault, own = fleet.incidents()
+    client.force_login(users.add("reader", ["viewer"]))
+    page = client.get(own.get_absolute_url()).text
+    assert ("in service" in page, f"see incident #{fault.pk}" in page) == (False, True)

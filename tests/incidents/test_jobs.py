@@ -190,3 +190,17 @@ def test_a_job_has_recovered_only_when_every_failed_pod_is_back(fleet):
     fleet.add_pod("train-2", [0], "node-a", job="train")
     fleet.step(90)
     assert [incident.status for incident in fleet.incidents()] == ["resolved"]
+
+
+def test_a_wait_that_may_have_another_reason_is_not_put_down_to_a_lost_gpu(fleet):
+    fleet.add_node("node-c", allocatable=7)
+    fleet.add_pod(
+        "big-0", range(8), volumes=[{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}]
+    )
+    unbound = {"type": "PodScheduled", "status": "False", "message": 'persistentvolumeclaim "data" not found'}
+    fleet.patch("pods", "big-0", status={"conditions": [unbound]})
+    fleet.step(20)
+    assert fleet.incidents(domain="scheduling") == []
+    fleet.step(45)
+    [incident] = fleet.incidents(domain="scheduling")
+    assert (incident.severity, '"data" not found' in incident.diagnosis.body["summary"]) == ("low", True)

@@ -27,3 +27,15 @@ def test_advice_and_settings_that_mention_errors_match_nothing():
         " timeout=600\n"
     )
     assert scan(log, log_patterns()) == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "INFO preflight: no uncorrectable ECC errors found",
+        "WARNING CUDA out of memory, retrying with 32",
+        "curl: (56) Connection reset by peer",
+    ],
+)
+def test_lines_that_only_sound_like_a_cause_match_nothing(line):
+    assert scan(line, log_patterns()) == []

@@ -117,6 +117,10 @@ def watched(name: str) -> Connection:
     raise Invalid(f"No cluster named {name!r} is watched. `gpufleet cluster list` shows those that are.")
 
 
+def twins(name: str) -> list[Cluster]:
+    return list(Cluster.objects.filter(connection__server=watched(name).server).exclude(name=name))
+
+
 def _probe(kubeconfig: str | None) -> tuple[str, kubernetes.AccessReport]:
     try:
         with closing(kubernetes.Client(kubeconfig, timeout=settings.KUBERNETES_TIMEOUT_SECONDS)) as client:

@@ -37,8 +37,8 @@ def unscheduled(cluster: Cluster, now: datetime) -> Iterator[Signal]:
         known, shape = standing.get(pod.pk), _shape(pod)
         if shape not in answers and len(answers) < EXPLANATIONS_AT_ONCE:
             answer = explain(placement.manifest_of(pod), states())
-            # Lost GPUs explain nothing while some other node has room.
-            lost = [] if answer.fits else answer.blocked_by_lost_gpus
+            # Lost GPUs explain nothing while some other node may have room.
+            lost = answer.blocked_by_lost_gpus if answer.fits is False else []
             answers[shape] = msgspec.to_builtins(
                 msgspec.structs.replace(answer, nodes=[], blocked_by_lost_gpus=lost)
             )
@@ -52,7 +52,7 @@ def unscheduled(cluster: Cluster, now: datetime) -> Iterator[Signal]:
                 subject=pod.uid,
                 source=Origin.KUBERNETES,
                 text=f"Pod {pod} has no node.{said}",
-                details=details,
+                details={**details, "scheduler": pod.scheduler_message},
                 occurred_at=min(pod.created_at, now),
             )
 

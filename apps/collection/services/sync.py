@@ -25,7 +25,8 @@ logger = logging.getLogger(__name__)
 CONTINUOUS = (kubernetes.NODES.name, kubernetes.PODS.name, kubernetes.EVENTS.name)
 WATCH_SECONDS, CATCH_UP_SECONDS = 10, 3
 CATCH_UP_EVERY = timedelta(seconds=10)
-LONGEST_BACKOFF_SECONDS = 30
+# Short enough that a failure just after an outage is still seen in good time.
+LONGEST_BACKOFF_SECONDS = 8
 RECHECK_UNAVAILABLE = timedelta(seconds=60)
 REMOVALS_AT_ONCE = 500
 

@@ -72,10 +72,14 @@ def _raise(failure: PodFailure, item: kube.Pod) -> None:
         (c for c in (*item.spec.containers, *item.spec.init_containers) if c.name == failure.container), None
     )
     how = f"exited with code {failure.exit_code}" if failure.container else "was failed by its node"
-    why = f" ({failure.reason})" if failure.reason not in ("", "Error") else ""
-    # The kubelet's own verdicts come with their reason; other messages are the container's last words.
-    verdict = f" {failure.message[:300]}" if failure.reason == item.status.reason != "" else ""
+    if container in item.spec.init_containers:
+        how = f"failed in its init container {failure.container}, which {how}"
+    # With a reason of its own, the message is the kubelet's or the runtime's; otherwise the container's.
+    has_verdict = failure.reason not in ("", "Error")
+    verdict = " ".join(failure.message.split())[-400:].rstrip(".") if has_verdict else ""
+    why = (f" ({failure.reason})" if has_verdict else "") + (f": {verdict}" if verdict else "")
     details = {
+        "verdict": verdict,
         "container": failure.container,
         "exit_code": failure.exit_code,
         "reason": failure.reason,
@@ -83,7 +87,7 @@ def _raise(failure: PodFailure, item: kube.Pod) -> None:
         "memory_limit": str(container.resources.limits.get("memory", "")) if container else "",
         "log_problem": "it is still being fetched." if failure.log_state == LogState.PENDING else "",
     }
-    text = f"Pod {failure.pod} {how}{why}.{verdict}"
+    text = f"Pod {failure.pod} {how}{why}."
     signals.add(_signal(failure, Kind.POD_FAILED, Origin.KUBERNETES, text, details=details))
     # The termination message survives where the log does not.
     _raise_lines(failure, failure.message, numbered=False)

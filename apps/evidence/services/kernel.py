@@ -33,7 +33,9 @@ def record(node: Node, boot_id: str, log: KernelLog, booted_at: datetime | None,
     folded = []
     for at, event in dated:
         device = occupancy.device(event.pci, at) if event.kind != Kind.SXID else None
-        if event.kind in (Kind.OOM_KILL, Kind.SXID):
+        # Arrival says nothing of when a line from another boot was written, or who had the GPU then.
+        age_known = _is_running_boot(node, boot_id) or bool(event.logged_at or booted_at)
+        if event.kind in (Kind.OOM_KILL, Kind.SXID) or not age_known:
             pod = occupancy.pod(event.details.get("pod_uid"))
         else:
             pod = occupancy.holder(device, at, event.details.get("mig_instance"))
@@ -44,11 +46,15 @@ def record(node: Node, boot_id: str, log: KernelLog, booted_at: datetime | None,
             run.count, run.last_seen_at = run.count + 1, at
         else:
             runs[key] = _signal(node, boot_id, event, at, now)
-            runs[key].device, runs[key].pod = device, pod
+            runs[key].device, runs[key].pod, runs[key].age_known = device, pod, age_known
             folded.append(runs[key])
     for signal in folded:
         _store(node, signal, now)
     return len(fresh)
+
+
+def _is_running_boot(node: Node, boot_id: str) -> bool:
+    return node.boot_id in ("", boot_id)
 
 
 def _sort(event: KernelEvent) -> str:
@@ -96,7 +102,7 @@ def _signal(node: Node, boot_id: str, event: KernelEvent, at: datetime, now: dat
         occurred_at=at,
         last_seen_at=at,
         received_at=now,
-        settled=before_our_time and bool(node.boot_id) and boot_id != node.boot_id,
+        settled=before_our_time and not _is_running_boot(node, boot_id),
     )
 
 

@@ -46,7 +46,8 @@ class Filters:
         placed = self._bound and node.name == self._spec.node_name
         shortages, found = [], self._doubts.on(node)
         for shortage in self._shortages(node, placed):
-            if node.has_dra and is_gpu_resource(shortage.resource) and not shortage.size:
+            # Of the device plugin's names, NVIDIA's DRA driver answers to this one alone.
+            if node.has_dra and shortage.resource == "nvidia.com/gpu" and not shortage.size:
                 found.append(doubts.DRA)
             else:
                 shortages.append(shortage)

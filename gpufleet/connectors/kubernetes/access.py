@@ -108,7 +108,7 @@ def check_access(client: Client) -> AccessReport:
 
 
 def read_only_manifest(namespace: str, name: str) -> str:
-    """YAML for a service account, in a namespace that exists, with every right that reading needs."""
+    """YAML for a namespace and a service account in it, with every right that reading needs."""
     account = {
         "apiVersion": "v1",
         "kind": "ServiceAccount",
@@ -116,7 +116,11 @@ def read_only_manifest(namespace: str, name: str) -> str:
     }
     subject = _subject(f"system:serviceaccount:{namespace}:{name}")
     return _dump(
-        [account, *_role_and_binding(f"gpufleet-read:{namespace}:{name}", list(PERMISSIONS), subject)]
+        [
+            {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}},
+            account,
+            *_role_and_binding(f"gpufleet-read:{namespace}:{name}", list(PERMISSIONS), subject),
+        ]
     )
 
 

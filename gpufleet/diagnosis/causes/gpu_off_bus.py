@@ -38,7 +38,7 @@ def assess(claimed: list[Signal], evidence: Evidence) -> Finding | None:
     verdict = "fell" if reported else "probably fell" if likely else "may have fallen"
     if reported:
         seen.insert(0, "the driver reported it" + (" (Xid 79)" if here.xids(79) else ""))
-    back = bool(vanished) and not any(signal.ongoing for signal in vanished)
+    back = _is_back(reported, vanished)
     gauge = here.where(lambda signal: signal.kind == Kind.XID_GAUGE and signal.code == 79)
     silent = [] if reported else [f"A kernel line: {node} has not reported the loss (Xid 79)."]
     return Finding(
@@ -48,7 +48,7 @@ def assess(claimed: list[Signal], evidence: Evidence) -> Finding | None:
         summary=(
             f"{place} {verdict} off the PCIe bus: {say.listed(seen, 4)}.{say.casualties(evidence.signals)}"
         )
-        + (" It is no longer missing, which does not prove a repair." if back else ""),
+        + (" No GPU is missing there now, which does not prove a repair." if back else ""),
         supports=[
             *reported,
             *(s for signals in witnesses.values() for s in signals),
@@ -64,6 +64,14 @@ def assess(claimed: list[Signal], evidence: Evidence) -> Finding | None:
             *([] if reported else [say.read_kernel_log(node)]),
         ],
     )
+
+
+def _is_back(reported: list[Signal], vanished: list[Signal]) -> bool:
+    """Whether telemetry now shows the node with nothing missing, after having shown the loss or a reboot."""
+    watched = all(s.node and s.node.has_telemetry and not s.node.removed for s in (*reported, *vanished))
+    if vanished:
+        return watched and not any(signal.ongoing for signal in vanished)
+    return watched and bool(reported) and all(signal.from_another_boot for signal in reported)
 
 
 def _steps(node: str, evidence: Evidence, likely: bool, back: bool) -> list[Step]:

@@ -26,10 +26,7 @@ def assess(claimed: list[Signal], evidence: Evidence) -> Finding:
                 f"Pass this to the owner of {job}: it needs a smaller batch or model, or more GPUs to spread"
                 " over."
             ),
-            Step(
-                "Leave the node in service. Raising the pod's memory limit will not help: that is host"
-                " memory."
-            ),
+            Step("Raising the pod's memory limit will not help: that is host memory."),
         ],
         checks=[
             Step(

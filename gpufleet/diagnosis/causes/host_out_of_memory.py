@@ -42,7 +42,7 @@ def assess(claimed: list[Signal], evidence: Evidence) -> Finding:
         title=f"{job} ran out of host memory",
         summary=f"Job {job} ran out of the node's ordinary memory, not GPU memory: {why}.",
         supports=[*claimed, *failures],
-        steps=[Step(f"Pass this to the owner of {job}: {fix}. Leave the node in service.")],
+        steps=[Step(f"Pass this to the owner of {job}: {fix}.")],
         checks=[
             Step(
                 "Watch the next run. Steady growth means a leak.",

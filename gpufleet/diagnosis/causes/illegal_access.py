@@ -36,7 +36,7 @@ def assess(claimed: list[Signal], evidence: Evidence) -> Finding:
             *say.unwatched(claimed),
             *(["A rerun on another GPU, to rule this one out."] if len(gpus) < 2 else []),
         ],
-        steps=[Step(f"Pass this to the owner of {job}. Leave the node in service.")],
+        steps=[Step(f"Pass this to the owner of {job}.")],
         checks=[
             Step(
                 "Rerun on another GPU with this variable set. The same crash proves a bug, and shows its"

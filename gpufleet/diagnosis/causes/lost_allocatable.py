@@ -15,15 +15,17 @@ def assess(claimed: list[Signal], evidence: Evidence) -> Finding:
     # The plugin withdraws a GPU on most Xids, so one that it acts on names the GPU.
     xids = evidence.where(lambda s: s.kind == Kind.XID and s.code not in (13, 31, 43, 45, 68, 109, 154))
     named = any(signal.gpu for signal in evidence.signals if signal.kind in (Kind.XID, Kind.GPU_MISSING))
+    summary = f"{latest.text} Its device plugin withdrew the rest as unhealthy."
+    if not latest.ongoing:
+        summary = (
+            f"For a while {node} withheld GPUs as unhealthy. That has ended, which does not prove a repair."
+        )
     return Finding(
         confidence=Confidence.POSSIBLE,
         follows_faults=True,
         isolate=bool(crashed),
         title=f"{node} has lost allocatable GPUs",
-        summary=(
-            f"{latest.text} Its device plugin withdrew the rest as"
-            f" unhealthy.{say.casualties(evidence.signals)}"
-        ),
+        summary=summary + say.casualties(evidence.signals),
         supports=[*claimed, *xids, *crashed, *evidence.of(Kind.POD_FAILED)],
         suspects=xids,
         missing=[*([] if named else ["Which GPU it is: Kubernetes never says."]), *say.unwatched(claimed)],

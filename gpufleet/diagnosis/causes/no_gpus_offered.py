@@ -15,21 +15,27 @@ def assess(claimed: list[Signal], evidence: Evidence) -> Finding | None:
     if not crashed and all(map(is_young, claimed)):
         return None
     node = say.node_of(claimed)
+    over = not any(signal.ongoing for signal in claimed)
+    if over:
+        summary = (
+            f"For a while {node} offered no GPUs. That has ended, but a restarted plugin also forgets faults."
+        )
+        step = Step("If the checks below show nothing wrong, resolve this incident.")
+    else:
+        summary = f"{claimed[-1].text} Its device plugin is down, or cannot reach the driver."
+        step = Step(
+            "If nvidia-smi works on the node, repair the device plugin. If not, repair the driver first."
+        )
     return Finding(
         confidence=Confidence.POSSIBLE,
         follows_faults=True,
-        title=f"{node} offers none of its GPUs",
-        summary=f"{claimed[-1].text} Its device plugin is down, or cannot reach the driver."
-        + say.casualties(evidence.signals),
+        title=f"{node} {'offered' if over else 'offers'} none of its GPUs",
+        summary=summary + say.casualties(evidence.signals),
         supports=claimed,
         # Running jobs do not need the plugin, so a crash points below it.
         against=crashed,
         missing=say.unwatched(claimed),
-        steps=[
-            Step(
-                "If nvidia-smi works on the node, repair the device plugin. If not, repair the driver first."
-            )
-        ],
+        steps=[step],
         checks=[
             Step(f"On {node}, see whether the driver answers.", "nvidia-smi -L"),
             say.read_plugin_log(node),

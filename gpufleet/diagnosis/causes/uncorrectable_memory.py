@@ -6,7 +6,7 @@ from gpufleet.domain.signals import Kind, Origin, Signal, log_pattern
 ECC_ERROR = log_pattern(
     "ecc_error",
     "The job's log reports an uncorrectable GPU memory error",
-    r"uncorrectable ECC error",
+    r"uncorrectable ECC error (encountered|detected)",
     r"CUDA_ERROR_ECC_UNCORRECTABLE|cudaErrorECCUncorrectable",
 )
 CONTAINED, REMAP_RECORDED, REMAP_FAILED = 94, 63, 64
@@ -37,6 +37,11 @@ def assess(claimed: list[Signal], evidence: Evidence) -> Finding:
         steps = [
             Step("Restart the job that was using the GPU, from its last checkpoint."),
             Step(f"Other work on {node} can go on. Plan a reset for when the GPU is idle."),
+        ]
+    elif not from_node:
+        steps = [
+            say.cordon(node),
+            Step("A job can print anything, so run the check below before you drain or reset."),
         ]
     else:
         fix = Step(BANKS_FULL, "sudo nvidia-bug-report.sh") if unrepairable else say.reset(claimed)

@@ -8,29 +8,27 @@ from gpufleet.domain.signals import Kind, Signal
 def assess(claimed: list[Signal], evidence: Evidence) -> Finding:
     first, job = claimed[0], say.job_of(claimed)
     crashed, waited = evidence.of(CUDA_FAILURE.kind), evidence.of(PEER_LOST.kind)
+    names_gpus = "nvidia" in first.details.get("verdict", "").lower()
     if crashed:
         clue = "Its log shows a CUDA error that a bug and a failing GPU can both produce."
     elif waited:
         clue = "It timed out on another worker, so the first failure is probably elsewhere in the job."
+    elif names_gpus:
+        clue = "The message names NVIDIA's software or its GPUs, so look at the node before the job."
     elif first.details.get("exit_code") == 137:
         clue = "It was killed from outside, and nothing says by what."
     else:
-        clue = "Nothing in the evidence points at a GPU."
+        clue = "gpufleet recognises no cause in the evidence that it has."
     node = say.node_of(crashed or claimed)
     return Finding(
         confidence=Confidence.POSSIBLE,
-        severity=Severity.MEDIUM if crashed else Severity.LOW,
+        severity=Severity.MEDIUM if crashed or names_gpus else Severity.LOW,
         title=f"{job} failed, cause undetermined",
         summary=f"{first.text} {clue}",
         supports=[*claimed, *crashed, *waited],
         missing=[*say.unread_logs(claimed), *say.unwatched(crashed or claimed)],
-        steps=[
-            Step(
-                f"Leave {node} in service, and start with the check below. New evidence updates this"
-                " diagnosis."
-            )
-        ],
-        checks=[*([say.read_kernel_log(node)] if crashed else []), say.read_pod_log(first)],
+        steps=[Step("Start with the checks below. New evidence updates this diagnosis.")],
+        checks=[*([say.read_kernel_log(node)] if crashed or names_gpus else []), say.read_pod_log(first)],
     )
 
 

@@ -12,12 +12,15 @@ def assess(claimed: list[Signal], evidence: Evidence) -> Finding:
     placement, pods = first.details, say.pods_of(waiting)
     who = f"Pod {pods[0]} is" if len(pods) == 1 else f"{len(pods)} pods of {job} are"
     explained = placement.get("fits") is False
+    # Where our model finds no obstacle, the scheduler's own words are the best that there is.
+    said = "" if explained else placement.get("scheduler", "").partition(" preemption:")[0][:400].rstrip(",.")
     describe = f"kubectl describe pod -n {quote(pods[0].namespace)} {quote(pods[0].name)}"
     return Finding(
         confidence=Confidence.LIKELY if explained else Confidence.POSSIBLE,
         severity=Severity.MEDIUM if placement.get("blocked_by_lost_gpus") else Severity.LOW,
         title=f"{job} cannot be placed" if explained else f"{job} is waiting to be scheduled",
-        summary=f"{who} Pending. {placement.get('summary', '')}",
+        summary=f"{who} Pending. {placement.get('summary', '')}"
+        + (f" The scheduler says: {said}." if said else ""),
         supports=claimed,
         missing=[f"Not modelled, and could decide: {what}" for what in placement.get("unmodelled", [])],
         steps=[Step(option) for option in placement.get("options", [])],
@@ -30,9 +33,9 @@ def assess(claimed: list[Signal], evidence: Evidence) -> Finding:
 CAUSE = Cause(
     id="unplaceable_pod",
     domain=Domain.SCHEDULING,
-    name="No node fits the pod",
+    name="A pod has no node",
     explanation=(
-        "A pod runs on one node, so that node must have everything it asks for. "
+        "A pod runs on one node, which must have everything that it asks for, and its volumes must be ready. "
         "Free GPUs spread over several nodes do not add up."
     ),
     claims=lambda signal: signal.kind == Kind.POD_UNSCHEDULED and signal.pod is not None,
