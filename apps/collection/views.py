@@ -4,7 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_safe
@@ -30,7 +30,9 @@ def sources(request: HttpRequest) -> HttpResponse:
 @require_safe
 def exporters(request: HttpRequest, cluster: str) -> HttpResponse:
     found = get_object_or_404(Cluster, name=cluster)
-    group = coverage.exporters(found, timezone.now()).group(request.GET.get("group", ""))
+    if not request.GET.get("group"):
+        return redirect(reverse("collection:sources", query={"cluster": found.name}))
+    group = coverage.exporters(found, timezone.now()).group(request.GET["group"])
     page = Paginator(group.rows if group else [], PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "collection/exporters.html", {"cluster": found, "group": group, "page": page})
 

@@ -77,6 +77,7 @@ def test_exporters_are_grouped_by_route_and_by_error(client):
         "Answering through the API server's proxy": ["b"],
     }
     assert "No exporter is in this group" in get(client, "/sources/east/exporters/?group=x&page=-1")
+    assert client.get("/sources/east/exporters/").url == "/sources/?cluster=east"
 
 
 def test_lacking_health_fields_come_with_their_nodes_and_the_lines_to_add(client):
