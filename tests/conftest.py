@@ -47,7 +47,7 @@ def browser():
 def fleet(db):
     from tests.support.fleet import Fleet
 
-    with time_machine.travel(time.time()) as clock:
+    with time_machine.travel(int(time.time()), tick=False) as clock:
         stepped = Fleet(clock)
         with stepped.servers:
             yield stepped

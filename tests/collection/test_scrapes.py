@@ -186,7 +186,6 @@ def test_an_address_that_answers_for_another_node_moves_no_gpu(fleet, host):
 
 def test_a_doubled_message_scrapes_once(fleet, host):
     fleet.wait(15)
-    fleet.clock.move_to(timezone.now(), tick=False)
     scrapes.scrape(fleet.cluster.pk, [exporter().pk])
     host.exporter_up = False
     fleet.wait(0.1)

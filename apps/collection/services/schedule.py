@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 
 from apps.activity.events import clusters_waiting
 from apps.collection.models import Connection, Exporter, Source
-from apps.collection.services import pod_logs, scrapes, sync
+from apps.collection.services import claims, pod_logs, scrapes, sync
 from apps.incidents.services import review
 from gpufleet.connectors.kubernetes import NODES
 
@@ -79,6 +79,4 @@ def _clusters(field: str, now: datetime, every: timedelta) -> set[int]:
 
 def _take(rows: QuerySet[Any], field: str, now: datetime, next_at: datetime) -> QuerySet[Any]:
     """Postpone the rows that are due, and return them. Of two sweeps at once, each row goes to one."""
-    due = rows.filter(**{f"{field}__lte": now})
-    # Looking first spares an idle SQLite database its write lock.
-    return rows.filter(**{field: next_at}) if due.exists() and due.update(**{field: next_at}) else rows.none()
+    return claims.stamp(rows.filter(**{f"{field}__lte": now}), field, next_at)

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from apps.activity import leases
 from apps.collection.models import Connection, Exporter
-from apps.collection.services import fetching
+from apps.collection.services import claims, fetching
 from apps.evidence.models import Signal
 from apps.evidence.services import readings, signals
 from apps.inventory.models import Cluster, Device, Node
@@ -52,7 +52,7 @@ def scrape(cluster_id: int, exporter_ids: Sequence[int]) -> None:
             if lease:
                 _scrape(connection, exporters, started)
                 return
-    Exporter.objects.filter(pk__in=exporter_ids).update(due_at=started + RETRY_FOR_A_LANE)
+    claims.stamp(Exporter.objects.filter(pk__in=exporter_ids), "due_at", started + RETRY_FOR_A_LANE)
 
 
 def _scrape(connection: Connection, exporters: Sequence[Exporter], started: datetime) -> None:
@@ -65,9 +65,12 @@ def _scrape(connection: Connection, exporters: Sequence[Exporter], started: date
 
 def _claim(exporter_ids: Sequence[int], now: datetime) -> list[Exporter]:
     """Of two copies of a message, only one moves `last_attempt_at`."""
-    wanted = Exporter.objects.filter(pk__in=exporter_ids)
-    wanted.exclude(last_attempt_at__gt=now - timedelta(seconds=0.5)).update(last_attempt_at=now)
-    return list(wanted.filter(last_attempt_at=now).select_related("pod").defer("pod__spec", "pod__labels"))
+    wanted = Exporter.objects.filter(pk__in=exporter_ids).exclude(
+        last_attempt_at__gt=now - timedelta(seconds=0.5)
+    )
+    return list(
+        claims.stamp(wanted, "last_attempt_at", now).select_related("pod").defer("pod__spec", "pod__labels")
+    )
 
 
 def _read(exporter: Exporter, reply: fetching.Reply) -> _Result:
