@@ -14,7 +14,9 @@ _ACTIONS = "apps.remediation.tasks"
 _PAGING = "apps.paging.tasks"
 _REVIEWS = "apps.postmortems.tasks"
 _AGENTS = "apps.agents.tasks"
-TASK_MODULES = (_TASKS, _TRIALS, _ACTIONS, _PAGING, _REVIEWS, _AGENTS)
+_JOBS = "apps.training.tasks"
+_SLOS = "apps.slos.tasks"
+TASK_MODULES = (_TASKS, _TRIALS, _ACTIONS, _PAGING, _REVIEWS, _AGENTS, _JOBS, _SLOS)
 
 
 def create_app() -> Celery:
@@ -35,6 +37,8 @@ def create_app() -> Celery:
             f"{_TRIALS}.run_next_trial": {"queue": "collect"},
             f"{_REVIEWS}.*": {"queue": "collect"},
             f"{_AGENTS}.*": {"queue": "collect"},
+            f"{_JOBS}.*": {"queue": "collect"},
+            f"{_SLOS}.*": {"queue": "watch"},
             f"{_ACTIONS}.advance": {"queue": "act"},
             f"{_ACTIONS}.keep_up": {"queue": "act"},
             f"{_PAGING}.*": {"queue": "page"},
@@ -47,6 +51,7 @@ def create_app() -> Celery:
         beat_schedule={
             "expire": {"task": f"{_TASKS}.expire", "schedule": 60, "options": {"expires": 60}},
             "agents": {"task": f"{_AGENTS}.forget_silent", "schedule": 600, "options": {"expires": 60}},
+            "reports": {"task": f"{_JOBS}.expire", "schedule": 600, "options": {"expires": 60}},
             "accounts": {"task": f"{_REVIEWS}.catch_up", "schedule": 60, "options": {"expires": 60}},
         },
     )

@@ -5,7 +5,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 
 from apps.accounts import selectors
-from apps.accounts.authentication import BearerAuthentication, SenderAuthentication
+from apps.accounts.authentication import BearerAuthentication, ProgressAuthentication, SenderAuthentication
 from apps.accounts.models import Ownership, Role, Team, User
 from apps.accounts.permissions import signed_in
 
@@ -24,6 +24,18 @@ class SenderScheme(BearerScheme):
 
     def get_security_definition(self, auto_schema: object) -> dict[str, str]:
         return {"type": "http", "scheme": "bearer", "description": "An ingest token, or a responder's token."}
+
+
+class ProgressScheme(BearerScheme):
+    target_class = ProgressAuthentication
+    name = "progressToken"
+
+    def get_security_definition(self, auto_schema: object) -> dict[str, str]:
+        return {
+            "type": "http",
+            "scheme": "bearer",
+            "description": "A progress token, or one that may ingest.",
+        }
 
 
 class MeSerializer(serializers.Serializer):

@@ -56,6 +56,8 @@ def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
     token = get_object_or_404(Token.objects.all() if user.is_admin else user.tokens.all(), pk=pk)
     tokens.revoke(token, actor=user)
     messages.success(request, f"Revoked the token {token.name}.")
+    if token.namespace:
+        return redirect("training:reporting")
     if token.cluster:
         return redirect("collection:cluster", token.cluster.name)
     return redirect("access:account") if token.user == user else redirect("access:person", token.user_id)

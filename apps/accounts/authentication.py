@@ -16,13 +16,15 @@ LAST_USED_PRECISION = timedelta(minutes=5)
 class BearerAuthentication(BaseAuthentication):
     """Refuses an ingest token here, so that no view can take one by forgetting a check."""
 
-    takes_ingest_tokens = False
+    takes_ingest_tokens = takes_progress_tokens = False
 
     def authenticate(self, request: Request) -> tuple[User | AnonymousUser, Token] | None:
         scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() != "bearer":
             return None
         token = _usable(secret.strip())
+        if token.namespace and not (self.takes_progress_tokens and request.method == "POST"):
+            raise PermissionDenied("This is a progress token. It can only report on its namespace's jobs.")
         if token.user is None and not (self.takes_ingest_tokens and request.method == "POST"):
             raise PermissionDenied("This is an ingest token. It can only post its cluster's evidence.")
         now = timezone.now()
@@ -36,6 +38,10 @@ class BearerAuthentication(BaseAuthentication):
 
 class SenderAuthentication(BearerAuthentication):
     takes_ingest_tokens = True
+
+
+class ProgressAuthentication(SenderAuthentication):
+    takes_progress_tokens = True
 
 
 def _usable(secret: str) -> Token:

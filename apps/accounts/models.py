@@ -108,6 +108,8 @@ class Token(models.Model):
 
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="tokens")
     cluster = models.ForeignKey("inventory.Cluster", models.CASCADE, null=True, related_name="+")
+    # With it, the token only reports the progress of that namespace's jobs.
+    namespace = models.CharField(max_length=63, blank=True, default="")
     name = models.CharField(max_length=100)
     digest = models.CharField(max_length=64, unique=True)
     # The first characters, so that a token found in a config file can be matched to its row.
@@ -131,6 +133,8 @@ class Token(models.Model):
 
     @property
     def holder(self) -> str:
+        if self.namespace:
+            return f"namespace {self.cluster}/{self.namespace}"
         return str(self.user or f"cluster {self.cluster}")
 
     @staticmethod

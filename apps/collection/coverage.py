@@ -104,7 +104,11 @@ def exporters(cluster: Cluster, now: datetime) -> Exporters:
     columns = ("via_proxy", "failures", "last_error", "last_error_at", "lacks")
     groups: dict[str, Group] = {}
     since = fresh_since(now)
-    via_prometheus = Connection.objects.filter(cluster=cluster).exclude(prometheus_url="").exists()
+    via_prometheus = (
+        Connection.objects.filter(cluster=cluster, prometheus_slos_only=False)
+        .exclude(prometheus_url="")
+        .exists()
+    )
     for row in found.values("node__name", "node__telemetry_at", "pod__name", *columns):
         for group in (_standing(row, since, via_prometheus), *map(_lack, row["lacks"])):
             groups.setdefault(group.key, group).rows.append(row)

@@ -127,6 +127,9 @@ class PrometheusForm(SettingsForm):
     prometheus_url = _line(
         "Address", "Such as http://prometheus.monitoring:9090. Empty to scrape the exporters."
     )
+    prometheus_slos_only = forms.BooleanField(
+        label="For SLOs only", required=False, help_text="gpufleet goes on scraping the exporters itself."
+    )
     prometheus_match = _line("Labels", 'If it holds several clusters, such as cluster="prod".')
     prometheus_node_label = _line("Label that names the node", "Empty to try the usual ones.")
     prometheus_max_age_seconds = forms.IntegerField(

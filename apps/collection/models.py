@@ -42,8 +42,9 @@ class Connection(models.Model):
     exporter_urls = models.JSONField(default=dict)
     exporter_route = models.CharField(max_length=8, choices=Route, default=Route.AUTO)
 
-    # With an address, telemetry is read from there and no exporter is scraped.
+    # SLOs are read from there. So is telemetry, in place of scraping, unless it is for SLOs only.
     prometheus_url = models.TextField(blank=True, default="")
+    prometheus_slos_only = models.BooleanField(default=False)
     sealed_prometheus_authorization = models.TextField(blank=True, default="")
     prometheus_tenant = models.TextField(blank=True, default="")
     prometheus_ca = models.TextField(blank=True, default="")
@@ -59,6 +60,10 @@ class Connection(models.Model):
 
     def __str__(self) -> str:
         return self.server
+
+    @property
+    def via_prometheus(self) -> bool:
+        return bool(self.prometheus_url) and not self.prometheus_slos_only
 
 
 class SourceState(models.TextChoices):

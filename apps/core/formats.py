@@ -23,3 +23,9 @@ def age(moment: datetime) -> str:
     if abs(seconds) < 2:
         return "just now"
     return f"{duration(seconds, units=1)} ago" if seconds > 0 else f"in {duration(seconds, units=1)}"
+
+
+def brief(seconds: float) -> str:
+    if seconds >= 100:
+        return duration(seconds)
+    return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{1000 * seconds:.3g} ms"

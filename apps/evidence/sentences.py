@@ -12,6 +12,8 @@ _SOURCES: dict[str, str] = {
     Origin.NODE_TOOL: "Command output",
     Origin.NODE_SERVICE: "Service log",
     Origin.MONITOR: "Another monitor",
+    Origin.PROGRESS: "The job's ranks",
+    Origin.SLO: "SLO",
 }
 _PLAIN: dict[str, str] = {
     Kind.OFF_BUS: "The driver can no longer reach the GPU",

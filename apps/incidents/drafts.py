@@ -14,12 +14,14 @@ from apps.incidents.customers import Audience
 from apps.incidents.models import FALSE_ALARM, Incident, Verdict
 from apps.incidents.resumption import Resumption, job_states
 from apps.inventory.models import Pod
+from apps.workloads import progress
 from gpufleet.analysis.jobs import is_replicated
 from gpufleet.analysis.updates import Fate, Job, Record, Sign, Step
 from gpufleet.diagnosis import catalog
 from gpufleet.domain.actions import EVICTING
 from gpufleet.domain.actions import Kind as ActionKind
 from gpufleet.domain.diagnosis import Confidence, Domain
+from gpufleet.domain.job_kinds import JobKind
 from gpufleet.domain.signals import Kind, Origin, Role
 
 _BY_KIND: dict[str, Sign] = {
@@ -27,6 +29,7 @@ _BY_KIND: dict[str, Sign] = {
     Kind.ALLOCATABLE_SHORT: Sign.FEWER_GPUS,
     Kind.POD_FAILED: Sign.OWN_PODS,
     Kind.POD_UNSCHEDULED: Sign.UNPLACED,
+    JobKind.NO_PROGRESS: Sign.NO_STEPS,
 }
 _BY_SOURCE: dict[str, Sign] = {
     Origin.KERNEL_LOG: Sign.KERNEL_ERRORS,
@@ -97,11 +100,14 @@ def _jobs(incident: Incident, theirs: QuerySet[Pod], evicted_from: dict[int, dat
             fate = Fate.AT_RISK
         else:
             continue
-        yield Job(state.name, fate, since, state.outcome is Resumption.BACK, not is_replicated(state.key))
+        is_stopped = fate in (Fate.FAILED, Fate.STOPPED)
+        lost = progress.lost(incident.cluster_id, {state.key: since}, timezone.now()) if is_stopped else {}
+        is_back = state.outcome is Resumption.BACK
+        yield Job(state.name, fate, since, is_back, not is_replicated(state.key), lost.get(state.key))
 
 
 def _signs(incident: Incident, family: list[int], audience: Audience) -> list[tuple[datetime, Sign]]:
-    about_pods = Q(kind__in=(Kind.POD_FAILED, Kind.POD_UNSCHEDULED))
+    about_pods = Q(kind__in=(Kind.POD_FAILED, Kind.POD_UNSCHEDULED, JobKind.NO_PROGRESS))
     signals = Signal.objects.filter(
         ~about_pods | Q(pod__namespace__in=audience.namespaces),
         exhibit__incident__in=family,

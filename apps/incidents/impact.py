@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Count, Min, OuterRef, QuerySet, Subquery, Sum, TextField
+from django.db.models import Count, Max, Min, OuterRef, QuerySet, Subquery, Sum, TextField
 from django.db.models.functions import Coalesce
 
 from apps.accounts.models import Team
@@ -22,6 +22,8 @@ class JobImpact:
     team: Team | None
     pods: int
     gpus: int
+    # Of its page, while the job is remembered.
+    id: int | None = None
 
 
 @dataclass(frozen=True)
@@ -77,13 +79,13 @@ def _impacts(pods: QuerySet[Pod], by: str) -> dict[int, Impact]:
     counted = (
         pods.annotate(job=Coalesce(Subquery(job.values("name")), "job_key", output_field=TextField()))
         .values_list(by, "cluster__name", "namespace", "job")
-        .annotate(size=Count("pk"), held=Sum("gpus"))
+        .annotate(size=Count("pk"), held=Sum("gpus"), newest=Max(Subquery(job.values("pk"))))
         .order_by("-held", "namespace", "job")
     )
     teams = owners()
     impacts: dict[int, Impact] = defaultdict(lambda: Impact([]))
-    for key, cluster, namespace, name, size, held in counted:
+    for key, cluster, namespace, name, size, held, pk in counted:
         impacts[key].jobs.append(
-            JobImpact(namespace, name, teams.of_namespace(cluster, namespace), size, held)
+            JobImpact(namespace, name, teams.of_namespace(cluster, namespace), size, held, pk)
         )
     return impacts

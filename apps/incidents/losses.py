@@ -12,6 +12,7 @@ from apps.incidents.models import Incident
 from apps.inventory.models import HealthPeriod, Node, Pod
 from apps.inventory.services.health import OUT_OF_SERVICE
 from gpufleet.analysis.jobs import is_replicated
+from gpufleet.domain.job_kinds import JobKind
 from gpufleet.domain.signals import Kind
 
 
@@ -61,11 +62,12 @@ def of(incident: Incident) -> Losses:
 
 
 def _stopped(family: list[int]) -> dict[int, tuple[str, datetime]]:
-    """By pod id, its job and when it failed. A person's word does for an incident opened by hand."""
+    """By pod id, its job and when it failed or hung. A person's word does for an incident opened by hand."""
     by_hand = Incident.objects.filter(pk__in=family).exclude(opened_by=None)
     named = Pod.objects.filter(incidents__in=by_hand).values_list(
         "pk", "job_key", Coalesce("ended_at", Greatest("created_at", "incidents__began_at"))
     )
-    failed = Pod.objects.filter(signals__exhibit__incident__in=family, signals__kind=Kind.POD_FAILED)
+    stops = (Kind.POD_FAILED, JobKind.NO_PROGRESS)
+    failed = Pod.objects.filter(signals__exhibit__incident__in=family, signals__kind__in=stops)
     rows = (*named, *failed.values_list("pk", "job_key").annotate(Min("signals__occurred_at")))
     return {pk: (key, at) for pk, key, at in rows}

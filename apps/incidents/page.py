@@ -52,6 +52,7 @@ def context(incident: Incident) -> dict[str, Any]:
         "devices": incident.devices.select_related("node").order_by("index")[:MOST_DEVICES],
         "affected": harmed,
         "ledger": sorted(entries, key=lambda entry: not entry.pinned),
+        "sources": {entry.first.source for entry in entries if not entry.first.file},
         "rivals": ledger.rivals(diagnosis.hypotheses, entries),
         "exclusions": {each.cause: each for each in incident.exclusions.select_related("by")},
         "parts": incident.parts.order_by("pk"),

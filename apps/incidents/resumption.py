@@ -11,6 +11,8 @@ from django.db.models import Q
 from apps.accounts.selectors import owners
 from apps.incidents.services import clearing
 from apps.inventory.models import Cluster, Pod
+from apps.workloads import progress
+from apps.workloads.progress import Progress
 
 _INSTANT = timedelta(microseconds=1)
 
@@ -38,19 +40,22 @@ def job_states(cluster: Cluster, stopped: Q, since: datetime, now: datetime) -> 
     for pod in cluster.pods.filter(job_key__in=set(lost.values())).defer("spec", "labels"):
         members[pod.job_key].append(pod)
     names, teams = dict(cluster.jobs.filter(key__in=members).values_list("key", "name")), owners()
+    reported = progress.of_jobs(cluster.pk, members)
     return [
         JobState(
             key,
             f"{pods[0].namespace}/{names.get(key, pods[0].name)}",
             str(teams.of_namespace(cluster.name, pods[0].namespace) or ""),
-            _outcome(pods, [pod for pod in pods if pod.pk in lost], since, now),
+            _outcome(pods, [pod for pod in pods if pod.pk in lost], reported.get(key), since, now),
         )
         for key, pods in sorted(members.items())
     ]
 
 
-def _outcome(pods: list[Pod], lost: list[Pod], since: datetime, now: datetime) -> Resumption:
-    """A job is back when every pod that it lost has a successor, and all of them run."""
+def _outcome(
+    pods: list[Pod], lost: list[Pod], steps: Progress | None, since: datetime, now: datetime
+) -> Resumption:
+    """A job is back when every pod that it lost has a successor, all of them run, and it makes steps."""
     down = [
         pod for pod in lost if pod.phase != "Succeeded" and (pod.running_since is None or pod.terminating)
     ]
@@ -59,7 +64,9 @@ def _outcome(pods: list[Pod], lost: list[Pod], since: datetime, now: datetime) -
     live = [pod for pod in pods if pod.ended_at is None and not pod.terminating]
     working = {pod for pod in pods if pod.phase == "Succeeded"} | {pod for pod in live if pod.running_since}
     successors = [pod for pod in working.difference(lost) if pod.created_at >= since]
-    if len(successors) >= _at_once(down) and all(pod.running_since for pod in live):
+    stopped_at = max(filter(None, (since, *(pod.ended_at or pod.running_since for pod in lost))))
+    moves = steps is None or (bool(working) and not live) or steps.moves_since(stopped_at)
+    if len(successors) >= _at_once(down) and all(pod.running_since for pod in live) and moves:
         return Resumption.BACK
     is_deleted = all(pod.gone_at and pod.gone_at <= now - clearing.QUIET for pod in pods)
     return Resumption.DELETED if is_deleted else Resumption.DOWN

@@ -1,5 +1,5 @@
 import io
-from typing import Any, BinaryIO, cast
+from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
@@ -11,6 +11,7 @@ from apps.accounts.models import Role
 from apps.accounts.permissions import role_required, signed_in
 from apps.core.errors import Invalid, ServiceError
 from apps.core.middleware import takes_uploads
+from apps.core.uploads import posted_files
 from apps.incidents.models import Incident, Status
 from apps.pastes import page, services
 from apps.pastes.models import Paste
@@ -33,7 +34,7 @@ def new(request: HttpRequest) -> HttpResponse:
     }
     if request.method != "POST":
         return render(request, "pastes/new.html", context)
-    files = [(upload.name or "", cast(BinaryIO, upload.file)) for upload in request.FILES.getlist("files")]
+    files = posted_files(request)
     if text.strip():
         files.insert(0, (services.PASTED, io.BytesIO(text.encode(errors="replace"))))
     try:

@@ -81,7 +81,8 @@ def _head(review: Review, facts: Facts) -> Iterator[tuple[str, object]]:
         return
     yield "Incident", f"{review.incident_id} in cluster {review.cluster}, severity {facts.severity}"
     yield "Cause", f"{facts.cause_name} ({facts.certainty})"
-    recovery, discarded = facts.recovery_seconds, review.discarded_gpu_hours
+    recovery, typed = facts.recovery_seconds, review.discarded_gpu_hours
+    discarded = facts.discarded_gpu_hours if typed is None else typed
     yield "Recovery time", "Still open" if recovery is None else duration(recovery)
     yield "GPU-hours lost", f"{facts.gpu_hours:,.1f}"
     yield "Cost", "Unknown" if facts.cost is None else f"{facts.cost:,.0f} {facts.currency}"

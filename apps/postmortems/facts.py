@@ -52,6 +52,9 @@ class Facts(msgspec.Struct, frozen=True):
     recovery_seconds: float | None = None
     jobs_stopped: int = 0
     gpus_lost: int = 0
+    # By the reports of `jobs_measured` of the stopped jobs.
+    discarded_gpu_hours: float | None = None
+    jobs_measured: int = 0
     spans: list[Span] = []
     stages: list[Share] = []
     milestones: list[Mark] = []

@@ -40,7 +40,10 @@ class EditForm(Versioned):
             self.fields[name] = text_area(label, _HINTS[name], rows=8, required=name == "summary")
         self.fields["discarded_gpu_hours"] = forms.FloatField(
             label="Discarded progress, in GPU-hours",
-            help_text="Work since the last checkpoint that had to be done again. Leave it empty if unknown.",
+            help_text=(
+                "Work since the last checkpoint that had to be done again. Leave it empty to go by the jobs'"
+                " reports."
+            ),
             required=False,
         )
 

@@ -71,7 +71,7 @@ def _recovery(code: int) -> str:
     return _RECOVERY[code] if 0 <= code < len(_RECOVERY) else f"Code {code}"
 
 
-def _slowdowns(bits: int) -> str:
+def slowdowns(bits: int) -> str:
     return ", ".join(reason for mask, reason in _SLOWDOWNS.items() if bits & mask).capitalize() or "No"
 
 
@@ -86,7 +86,7 @@ _COUNTERS: list[tuple[Field, str, Callable[[int], str], bool]] = [
     (Field.ROW_REMAP_PENDING, "Memory repair waiting for a reset", _flag, True),
     (Field.ROW_REMAP_FAILED, "Memory repair failed", _flag, True),
     (Field.SRAM_THRESHOLD_EXCEEDED, "On-chip memory failing", _flag, True),
-    (Field.CLOCK_EVENT_REASONS, "Being slowed down", _slowdowns, True),
+    (Field.CLOCK_EVENT_REASONS, "Being slowed down", slowdowns, True),
     (Field.THERMAL_THROTTLE_SECONDS, "Time slowed by heat", formats.duration, False),
     (Field.PCIE_REPLAYS, "PCIe retransmissions", _count, False),
     (Field.NVLINK_CRC_ERRORS, "NVLink checksum errors", _count, False),

@@ -163,3 +163,8 @@ _RECOGNISERS: tuple[Callable[[Meta], JobRef | None], ...] = (
 def is_replicated(job_key: str) -> bool:
     """Its pods serve side by side, and none needs another."""
     return job_key.partition("/")[2].partition("/")[0] in ("Deployment", "ReplicaSet", "InferenceService")
+
+
+def serves(job_key: str) -> bool:
+    """It answers requests, and has no work to finish."""
+    return is_replicated(job_key) or job_key.split("/")[1:2] == ["LeaderWorkerSet"]

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import Enum, auto
 
+from gpufleet.analysis.training.losses import Lost, minutes
 from gpufleet.domain.actions import Kind
 
 MOST_JOBS = 10
@@ -34,6 +35,7 @@ class Sign(Enum):
     FEWER_GPUS = "A machine offered fewer GPUs than it has"
     TOOL_OUTPUT = "A check of a machine showed errors"
     OWN_PODS = "Your job's pods ended with errors"
+    NO_STEPS = "Your job stopped reporting steps"
     UNPLACED = "The scheduler found no machine for your job"
     REPORT = "A customer told us of a problem"
 
@@ -46,6 +48,8 @@ class Job:
     is_back: bool = False
     # Replicas of a service hold no progress.
     keeps_progress: bool = True
+    # Known only for a job that reports its steps.
+    lost: Lost | None = None
 
 
 @dataclass(frozen=True)
@@ -176,6 +180,17 @@ def _uncertain(record: Record) -> Iterator[str]:
 
 
 def _progress(record: Record) -> Iterator[str]:
-    if any(job.fate in _STOPPED and job.keeps_progress for job in record.jobs):
-        yield "Work done after your last checkpoint is lost."
-        yield "We cannot see your checkpoints, so we do not know how much that is."
+    stopped = [job for job in record.jobs if job.fate in _STOPPED and job.keeps_progress]
+    for job in stopped[:MOST_JOBS]:
+        if job.lost and job.lost.seconds:
+            amount = f"{minutes(job.lost.seconds)} of work ({job.lost.gpu_hours:,.1f} GPU-hours)"
+            if job.lost.is_final:
+                yield f"{job.name} lost {amount}."
+            else:
+                yield f"If {job.name} restarts from its last checkpoint, it loses {amount}."
+        elif job.lost:
+            yield f"{job.name} lost no finished step."
+    if any(job.lost is None for job in stopped):
+        whose = "the other jobs'" if any(job.lost for job in stopped) else "your"
+        yield f"Work done after {whose} last checkpoint is lost."
+        yield f"We cannot see {whose} checkpoints, so we do not know how much that is."

@@ -85,6 +85,9 @@ _OPTIONS = [
         callback=_contents,
         help="Holds a token, USER:PASSWORD, or a whole Authorization value.",
     ),
+    click.option(
+        "--prometheus-slos-only/--prometheus-telemetry", default=None, help="Whether to go on scraping."
+    ),
     click.option("--prometheus-tenant", metavar="NAME", help="Sent as X-Scope-OrgID."),
     click.option(
         "--prometheus-ca",

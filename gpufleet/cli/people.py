@@ -108,19 +108,22 @@ def token() -> None:
 @click.option(
     "--ingest", "cluster", metavar="CLUSTER", help="A token that only sends this cluster's evidence."
 )
+@click.option("--namespace", help="With --ingest: a token that only reports on this namespace's jobs.")
 @click.option("--name", default="command line", show_default=True, help="What the token is for.")
 @with_database
-def token_add(username: str | None, cluster: str | None, name: str) -> None:
+def token_add(username: str | None, cluster: str | None, namespace: str | None, name: str) -> None:
     """Print a new token with USER's roles, or one for agents and log shippers. It cannot be shown again."""
     from apps.access.services import tokens, users
     from apps.inventory.models import Cluster
 
     if (username is None) == (cluster is None):
         raise BadInput("Give either a USER or --ingest CLUSTER.")
+    if namespace is not None and cluster is None:
+        raise BadInput("--namespace goes with --ingest CLUSTER.")
     if username is not None:
         click.echo(tokens.issue(users.named(username), name))
     elif cluster and cluster.isprintable() and (found := Cluster.objects.filter(name=cluster).first()):
-        click.echo(tokens.issue_ingest(found, name))
+        click.echo(tokens.issue_ingest(found, name, namespace=namespace))
     else:
         raise BadInput(f"There is no cluster named {cluster!r}. `gpufleet cluster list` shows them.")
 

@@ -10,6 +10,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Any, Generic, TypeVar
 
 import aiohttp
 import msgspec
@@ -18,6 +19,8 @@ from gpufleet.domain.telemetry import Field
 from gpufleet.parsers import dcgm_fields
 from gpufleet.parsers.prometheus import AGE, Series, Unusable, bodies
 from gpufleet.parsers.redact import mask
+
+Row = TypeVar("Row")
 
 MAX_REPLY_MEGABYTES = 48
 # Prometheus scrapes once a minute unless it is told otherwise.
@@ -65,13 +68,13 @@ class _TooLarge(PrometheusError):
     pass
 
 
-class _Data(msgspec.Struct):
-    result: list[Series] = []
+class _Data(msgspec.Struct, Generic[Row]):
+    result: list[Row] = []
 
 
-class _Answer(msgspec.Struct, rename="camel"):
+class _Answer(msgspec.Struct, Generic[Row], rename="camel"):
     status: str
-    data: _Data | None = None
+    data: _Data[Row] | None = None
     error: str = ""
     warnings: list[str] | None = None
     is_partial: bool = False
@@ -92,6 +95,12 @@ def matchers(text: str) -> str:
         found.append(f"{match[1]}{match[2].replace('==', '=')}{_quoted(value)}")
         at = match.end()
     return ",".join(found)
+
+
+def negated(text: str) -> str:
+    """For what `matchers` gave: matchers that leave out any series which one of those fits."""
+    opposites = {"=": "!=", "!=": "=", "=~": "!~", "!~": "=~"}
+    return ",".join(f'{each[1]}{opposites[each[2]]}"{each[3]}"' for each in _MATCHER.finditer(text))
 
 
 def authorization(secret: str) -> str:
@@ -178,9 +187,15 @@ def _quoted(value: str) -> str:
 
 
 def _query(server: Server, query: str, deadline: float) -> list[Series]:
+    return ask(server, "query", {"query": query}, deadline, Series)
+
+
+def ask(server: Server, path: str, fields: Mapping[str, str], deadline: float, shape: type[Row]) -> list[Row]:
     loop = asyncio.new_event_loop()
     try:
-        status, body = loop.run_until_complete(_post(server, query, max(deadline - time.monotonic(), 0.001)))
+        status, body = loop.run_until_complete(
+            _post(server, path, fields, max(deadline - time.monotonic(), 0.001))
+        )
     except TimeoutError:
         raise PrometheusError(f"Prometheus did not answer within {server.timeout:g} s.") from None
     except (aiohttp.ClientError, OSError, ValueError) as error:
@@ -188,17 +203,19 @@ def _query(server: Server, query: str, deadline: float) -> list[Series]:
     finally:
         # Unlike asyncio.run, this does not wait for a name lookup that outlived its deadline.
         loop.close()
-    return _result(server, status, body)
+    return _result(server, status, body, _Answer[shape])  # type: ignore[valid-type]
 
 
-async def _post(server: Server, query: str, seconds: float) -> tuple[int, bytearray]:
+async def _post(
+    server: Server, path: str, fields: Mapping[str, str], seconds: float
+) -> tuple[int, bytearray]:
     headers = {"Authorization": server.authorization, "X-Scope-OrgID": server.tenant}
     async with (
         asyncio.timeout(seconds),
         aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(), trust_env=False) as session,
         session.post(
-            f"{server.url}/api/v1/query",
-            data={"query": query, "timeout": f"{seconds:.3f}"},
+            f"{server.url}/api/v1/{path}",
+            data={**fields, "timeout": f"{seconds:.3f}"},
             headers={name: value for name, value in headers.items() if value},
             allow_redirects=False,
             ssl=_trusting(server.ca_pem) if server.ca_pem else True,
@@ -212,9 +229,9 @@ async def _post(server: Server, query: str, seconds: float) -> tuple[int, bytear
         return reply.status, body
 
 
-def _result(server: Server, status: int, body: bytearray) -> list[Series]:
+def _result(server: Server, status: int, body: bytearray, shape: Any) -> list[Any]:
     try:
-        answer = msgspec.json.decode(body, type=_Answer)
+        answer = msgspec.json.decode(body, type=shape)
     except (msgspec.DecodeError, RecursionError, UnicodeError):
         answer = None
     if answer and answer.status == "error" and status not in (401, 403):

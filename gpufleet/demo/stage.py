@@ -15,7 +15,7 @@ from apps.accounts.models import Ownership, Role
 from apps.collection.services import clusters
 from apps.inventory.models import Cluster, Node
 from gpufleet.connectors.kubernetes import read_kubeconfig
-from gpufleet.demo import history
+from gpufleet.demo import history, promises
 from gpufleet.simulator import FaultError, Injection, Simulator
 from gpufleet.simulator.layout import INFERENCE, SHARED, TRAINING
 
@@ -34,6 +34,9 @@ OPENING_FAULTS = (
     "illegal_access",
     "gpu_off_bus_no_kernel_log",
     "gpu_off_bus",
+    "straggler",
+    "hang",
+    "slow_replica",
 )
 FIRST_SCRAPE_SECONDS = 180
 
@@ -64,10 +67,14 @@ def set_up(nodes: int, url: str) -> None:
     _stage = Stage(Simulator(nodes).start())
     add_people()
     kubeconfig = _stage.simulator.write_kubeconfig(settings.DATA_DIR / "kubeconfig")
-    clusters.add(CLUSTER, read_kubeconfig(kubeconfig, None), {"allow_actions": True}, actor=None)
+    clusters.add(CLUSTER, read_kubeconfig(kubeconfig, None), options_for(_stage.simulator), actor=None)
     history.write(Cluster.objects.get(name=CLUSTER))
     token = tokens.issue(users.add("log-shipper", [Role.RESPONDER]), "Kernel lines")
     threading.Thread(target=_open, args=(_stage, nodes, url, token), name="demo", daemon=True).start()
+
+
+def options_for(simulator: Simulator) -> dict[str, object]:
+    return {"allow_actions": True, "prometheus_url": simulator.prometheus_url, "prometheus_slos_only": True}
 
 
 def add_people() -> None:
@@ -89,3 +96,7 @@ def _open(stage: Stage, nodes: int, url: str, token: str) -> None:
         # A small fleet has no room for them all.
         with suppress(FaultError):
             stage.inject(fault)
+    cluster = Cluster.objects.get(name=CLUSTER)
+    issued = {name: tokens.issue_ingest(cluster, f"{CLUSTER}/{name}", namespace=name) for name in NAMESPACES}
+    stage.simulator.report_progress(url, issued)
+    promises.agree(cluster, users.named("manager"))

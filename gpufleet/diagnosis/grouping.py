@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
-from gpufleet.diagnosis import hearsay, lasting, recurrence, spread
+from gpufleet.diagnosis import hearsay, lasting, matters, recurrence, spread
 from gpufleet.diagnosis.blips import is_blip
 from gpufleet.diagnosis.catalog import claimants
 from gpufleet.diagnosis.cause import Blame
@@ -19,6 +19,7 @@ from gpufleet.diagnosis.groups import Group, Scope, by
 from gpufleet.diagnosis.nearness import NOTICING, in_aftermath
 from gpufleet.diagnosis.node_faults import on_one_node
 from gpufleet.domain.diagnosis import Domain
+from gpufleet.domain.job_kinds import MATTER
 from gpufleet.domain.signals import Kind, PodRef, Signal
 from gpufleet.domain.thresholds import Thresholds
 
@@ -26,7 +27,8 @@ from gpufleet.domain.thresholds import Thresholds
 def group(signals: Iterable[Signal], thresholds: Thresholds = DEFAULTS) -> list[Group]:
     """Faults first. Signals that amount to nothing are in no group."""
     ordered = recurrence.marked(in_order(signal for signal in signals if not is_blip(signal)), thresholds)
-    ordered = hearsay.marked(ordered)
+    of_progress = [signal for signal in ordered if MATTER in signal.details]
+    ordered = hearsay.marked([signal for signal in ordered if MATTER not in signal.details])
     faults: list[Group] = []
     deaths: list[Death] = []
     loose: list[Signal] = []
@@ -48,7 +50,8 @@ def group(signals: Iterable[Signal], thresholds: Thresholds = DEFAULTS) -> list[
             state.others += death.signals
         else:
             jobs += _job_groups([death], [])
-    return spread.joined([*faults, *jobs, *down, *states], thresholds)
+    alone = matters.place(of_progress, _Blows([*faults, *down]).behind, jobs, [*faults, *states])
+    return [*spread.joined([*faults, *jobs, *down, *states], thresholds), *alone]
 
 
 def _without_echoes(faults: list[Group]) -> list[Group]:

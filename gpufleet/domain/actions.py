@@ -40,6 +40,7 @@ class Kind(StrEnum):
     RESTART_WORKLOAD = "restart_workload"
     REPLACE = "replace"
     MAKE_ROOM = "make_room"
+    EVICT_REPLICA = "evict_replica"
 
     @property
     def about(self) -> "About":
@@ -165,13 +166,22 @@ _ABOUT = {
         "The evicted pods' work since its last checkpoint.",
         15,
     ),
+    Kind.EVICT_REPLICA: About(
+        "Evict the replica",
+        Objective.RESTORE,
+        "Evicts one pod of a service, within its disruption budget, so that its controller starts another.",
+        "The requests that it has not finished by the end of its grace period, and its caches.",
+        15,
+    ),
 }
 
 REPAIRS = frozenset({Kind.GPU_RESET, Kind.DRIVER_RESTART, Kind.REBOOT})
 TESTS = frozenset({Kind.DIAGNOSTICS, Kind.VALIDATE})
 # Run as Kubernetes Jobs on the node, unless a webhook takes them.
 ON_HOST = REPAIRS | TESTS | {Kind.COLLECT_EVIDENCE}
-EVICTING = frozenset({Kind.DRAIN, Kind.RESTART_WORKLOAD, Kind.MAKE_ROOM})
+# These are asked for by naming a pod, and find their own node.
+FOR_A_POD = (Kind.MAKE_ROOM, Kind.RESTART_WORKLOAD, Kind.EVICT_REPLICA)
+EVICTING = frozenset({Kind.DRAIN, *FOR_A_POD})
 # These leave the node in gpufleet's quarantine.
 ISOLATING = frozenset({Kind.CORDON, Kind.ADOPT_CORDON, Kind.DRAIN})
 
@@ -187,7 +197,8 @@ class Options(msgspec.Struct, frozen=True, omit_defaults=True):
     force_delete: bool = False
     # diagnostics: dcgmi's run level.
     level: int = 3
-    # restart_workload: any pod of the job. make_room: the pending pod. As `namespace/name`.
+    # restart_workload: any pod of the job. make_room: the pending pod. evict_replica: that pod.
+    # As `namespace/name`.
     pod: str = ""
     # replace: the vendor's reference.
     ticket: str = ""

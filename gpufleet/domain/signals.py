@@ -108,6 +108,10 @@ class Origin(StrEnum):
     NODE_SERVICE = "node_service"
     # An alert, or what NVSentinel or node-problem-detector put on the Node. It is second-hand.
     MONITOR = "monitor"
+    # A job's reports of its steps and results, and its ranks' dumps.
+    PROGRESS = "progress"
+    # What is counted against a promise to users.
+    SLO = "slo"
 
 
 class Role(StrEnum):

@@ -35,7 +35,7 @@ def equivalent(kind: Kind, node_name: str, options: Options, pods: Sequence[str]
                 " --delete-emptydir-data" * options.delete_local_data + " --force" * options.evict_unmanaged
             )
             return f"kubectl drain {node} --ignore-daemonsets{flags}"
-        case Kind.RESTART_WORKLOAD | Kind.MAKE_ROOM:
+        case Kind.RESTART_WORKLOAD | Kind.MAKE_ROOM | Kind.EVICT_REPLICA:
             return "\n".join(_evict(pod) for pod in pods)
         case Kind.PLUGIN_RESTART:
             return (

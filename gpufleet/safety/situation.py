@@ -1,8 +1,10 @@
 """Everything that the gates look at, frozen at one moment."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from gpufleet.analysis.training.losses import Checkpoint
 from gpufleet.domain import kube
 from gpufleet.domain.actions import Kind, Options, Status
 from gpufleet.safety.preview import Preview
@@ -70,6 +72,13 @@ class Situation:
     # The names of the tenants' pods that hold GPUs here.
     gpu_holders: tuple[str, ...] = ()
     budgets_unreadable: bool = False
+    # By job key, for the victims that report their steps.
+    checkpoints: Mapping[str, Checkpoint] = field(default_factory=dict)
+    # Each SLO of the victims whose error budget is spent, with what was agreed for that.
+    spent_budgets: tuple[str, ...] = ()
+    # For an eviction of one replica: whether the others can take its load, and why that is said.
+    spare: bool | None = None
+    spare_summary: str = ""
 
     # Whether gpufleet proposed it, and whether it is about to act rather than being proposed or approved.
     automatic: bool = False

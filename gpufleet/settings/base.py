@@ -49,6 +49,8 @@ INSTALLED_APPS = [
     "apps.collection",
     "apps.agents",
     "apps.feeds",
+    "apps.training",
+    "apps.slos",
     "apps.remediation",
     "apps.paging",
     "apps.postmortems",

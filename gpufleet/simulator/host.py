@@ -105,6 +105,9 @@ class Host:
 
     # The rest is by GPU index.
     lost: set[int] = field(default_factory=set)
+    # Since when its clock has been held down, with no reason given.
+    held_clocks: dict[int, float] = field(default_factory=dict)
+    miscounting: set[int] = field(default_factory=set)
     withheld: set[int] = field(default_factory=set)
     dead_links: set[int] = field(default_factory=set)
     announced: set[int] = field(default_factory=set)
@@ -221,6 +224,7 @@ class Host:
                 flaw.discard(gpu)
 
     def replace_gpu(self, gpu: int) -> None:
+        self.miscounting.discard(gpu)
         self.uuids[gpu] = f"GPU-{names.uid(self.random)}"
         del self.memory_errors[gpu]
         self.mend(gpu)

@@ -8,6 +8,7 @@ from gpufleet.simulator import controllers, gpu_operator, kernel, kubelet, names
 from gpufleet.simulator.host import Host, Sharing
 from gpufleet.simulator.layout import INFERENCE, SHARED, TRAINING
 from gpufleet.simulator.store import PODS, key_of, timestamp
+from gpufleet.simulator.training import Course
 from gpufleet.simulator.workloads import (
     NOTEBOOKS,
     SHARING_PROGRAMS,
@@ -17,6 +18,7 @@ from gpufleet.simulator.workloads import (
 )
 from gpufleet.simulator.world import World
 
+REPORTING_JOBS, JOBS_OF_ALL_RANKS = 9, 3
 CPU_NODES = ("cpu-node-1", "cpu-node-2")
 
 # A workload to be: its program, and the host of each pod.
@@ -115,3 +117,7 @@ def _start(world: World, placements: list[Placement]) -> None:
         workload = controllers.submit(world, program, name, hosts[0].pool, len(hosts), at)
         for pod, host in zip(workload.pods, hosts, strict=True):
             kubelet.start(world, pod, host, at + 2)
+        if workload.distributed and program.load.checkpoints and len(world.courses) < REPORTING_JOBS:
+            world.courses.append(Course(workload, all_ranks=False))
+    for course in sorted(world.courses, key=lambda course: len(course.seats))[:JOBS_OF_ALL_RANKS]:
+        course.all_ranks = True

@@ -26,12 +26,13 @@ def read_board(host: Host, gpu: int, loads: Sequence[Load], now: float) -> Readi
     watts = model.idle_watts + (model.limit_watts - model.idle_watts) * 0.9 * busy + 3 * _noise(uuid, now)
     # Each card sits a little warmer or cooler, and the room drifts over the hour.
     celsius = 32 + 3 * _noise(uuid, 0) + 1.5 * math.sin(now / 573) + 36 * busy
+    held = 0.75 if gpu in host.held_clocks else 1
     readings: Readings = {
         Field.TEMPERATURE_CELSIUS: round(celsius),
         Field.MEMORY_TEMPERATURE_CELSIUS: round(celsius + 4 + 5 * busy),
         Field.POWER_WATTS: round(watts, 3),
         Field.ENERGY_JOULES: _meter(host, gpu, watts, now),
-        Field.SM_CLOCK_HERTZ: (model.boost_mhz if loads else model.idle_mhz) * 1e6,
+        Field.SM_CLOCK_HERTZ: (model.boost_mhz * held if loads else model.idle_mhz) * 1e6,
         Field.MEMORY_CLOCK_HERTZ: model.memory_mhz * 1e6,
         Field.PCIE_REPLAYS: 0,
     }

@@ -5,7 +5,7 @@ import logging
 import os
 import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from contextlib import AsyncExitStack
 from pathlib import Path
@@ -13,10 +13,11 @@ from typing import Self, TypeVar
 
 import yaml
 
-from gpufleet.simulator import faults, listeners
+from gpufleet.simulator import faults, listeners, serving
 from gpufleet.simulator.api import api_server
 from gpufleet.simulator.faults.base import Injection
 from gpufleet.simulator.population import populate
+from gpufleet.simulator.reporter import Reporter
 from gpufleet.simulator.shipper import Shipper
 from gpufleet.simulator.world import World
 
@@ -41,13 +42,14 @@ class Simulator:
         self._serve_exporters = (
             listeners.serve_exporters_by_address if direct_exporters else listeners.serve_exporters
         )
-        self.url = ""
+        self.url = self.prometheus_url = ""
         self.token = secrets.token_hex(24)
         self._world = World(nodes, seed)
         self._thread: threading.Thread | None = None
         self._loop: asyncio.AbstractEventLoop | None = None
         self._stopping = threading.Event()
         self._shipping: asyncio.Task[None] | None = None
+        self._reporting: asyncio.Task[None] | None = None
         # Held across each call into the thread, so that stopping cannot strand a caller.
         self._lock = threading.Lock()
 
@@ -102,6 +104,14 @@ class Simulator:
 
         self.run(begin)
 
+    def report_progress(self, url: str, tokens: Mapping[str, str]) -> None:
+        """Have the training jobs report to the gpufleet at `url`. `tokens` are by namespace."""
+
+        def begin(world: World) -> None:
+            self._reporting = self._reporting or asyncio.create_task(Reporter(world, url, tokens).run())
+
+        self.run(begin)
+
     def node_names(self) -> list[str]:
         """The GPU nodes that are in the cluster now."""
         return self.run(lambda world: list(world.hosts))
@@ -126,10 +136,12 @@ class Simulator:
             try:
                 populate(self._world, await self._serve_exporters(stack, self._world), self._pods)
                 port = await listeners.serve_api(stack, api_server(self._world, self.token))
+                metrics_port = await listeners.serve_api(stack, serving.prometheus(self._world))
             except Exception as error:
                 started.set_exception(error)
                 return
             self.url = f"http://{listeners.LOOPBACK}:{port}"
+            self.prometheus_url = f"http://{listeners.LOOPBACK}:{metrics_port}"
             started.set_result(asyncio.get_running_loop())
             while not self._stopping.is_set():
                 self._tick()

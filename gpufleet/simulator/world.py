@@ -11,6 +11,7 @@ from gpufleet.simulator import names
 from gpufleet.simulator.host import Host
 from gpufleet.simulator.layout import MAX_NODES, lay_out
 from gpufleet.simulator.store import EVENTS, Object, Resource, Store, key_of, timestamp
+from gpufleet.simulator.training import Course
 from gpufleet.simulator.workloads import Pod
 
 EVENT_LIFETIME_SECONDS = 3600
@@ -53,6 +54,9 @@ class World:
         self.busy: dict[str, str] = {}
         # Nodes that wait for a repair, oldest first.
         self.broken: dict[str, Host] = {}
+        # The jobs that report their progress, and from when until when each replica was slow.
+        self.courses: list[Course] = []
+        self.slow_replicas: dict[Pod, tuple[float, float]] = {}
         # Oldest first.
         self.mistakes: list[Mistake] = []
         # Every node that a fault has been aimed at.

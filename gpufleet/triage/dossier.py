@@ -1,5 +1,6 @@
 """Reading a set of files into signals."""
 
+import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -7,9 +8,10 @@ from typing import IO
 
 from gpufleet.domain.diagnosis import Unread
 from gpufleet.domain.signals import Origin, Role, Signal
+from gpufleet.parsers import dumps
 from gpufleet.parsers.intake.unpacking import BadFile, Limits, Unpacker
 from gpufleet.parsers.redact import mask
-from gpufleet.triage import assembly, bundles
+from gpufleet.triage import assembly, bundles, hangs
 from gpufleet.triage.excerpts import Course
 from gpufleet.triage.reading import Reading
 from gpufleet.triage.sightings import Tally
@@ -60,11 +62,16 @@ def read(files: Iterable[tuple[str, IO[bytes]]], limits: Limits = _NO_LIMITS) ->
     unread: list[Unread] = []
     blank: list[Unread] = []
     indexes: dict[str, bundles.Index] = {}
-    lines_read = 0
+    lines_read, ranks = 0, dumps.Ranks()
     for name, stream in _members(files, unpacker, limits):
         if index := _index(name, stream, unpacker):
             indexes[name] = index
             continue
+        if dumps.is_dump(_head(stream)):
+            rest = _take_dump(name, stream, ranks, reports, unread)
+            if not rest.strip():
+                continue
+            stream = io.BytesIO(rest.encode())
         longest_paste = LONGEST_PASTE if lines_read < _PASTED_LINES else _LONGEST_LATER_PASTE
         reading = Reading(len(courses), tally, longest_paste)
         reading.read(stream)
@@ -88,13 +95,33 @@ def read(files: Iterable[tuple[str, IO[bytes]]], limits: Limits = _NO_LIMITS) ->
     moot = unpacker.passed_over
     sightings = [sighting for sighting in tally.sightings if courses[sighting.file][0] not in moot]
     courses = [(name, Course() if name in moot else course) for name, course in courses]
+    signals = assembly.signals(sightings, courses, now := datetime.now(UTC))
     found = Dossier(
-        assembly.signals(sightings, courses, datetime.now(UTC)),
+        [*signals, hangs.signal(ranks, signals, now)] if ranks.found else signals,
         [report for report in reports if report.name not in moot],
         [each for each in unread if each.source not in moot],
         [each for each in blank if each.source not in moot],
     )
     return _with_bundles(found, indexes) if indexes else found
+
+
+def _head(stream: IO[bytes]) -> bytes:
+    assert isinstance(stream, io.BufferedReader), "An Unpacker's streams can be looked into."
+    return stream.peek(1)
+
+
+def _take_dump(
+    name: str, stream: IO[bytes], ranks: dumps.Ranks, reports: list[FileReport], unread: list[Unread]
+) -> str:
+    """Returns whatever else the file holds."""
+    try:
+        what, rest = ranks.add(name, stream.read(dumps.MOST_BYTES + 1))
+    except dumps.BadDump as error:
+        unread.append(Unread(name, str(error)))
+        what = rest = ""
+    if not rest.strip():
+        reports.append(FileReport(name, 1, [what] if what else []))
+    return rest
 
 
 def _index(name: str, stream: IO[bytes], unpacker: Unpacker) -> bundles.Index | None:

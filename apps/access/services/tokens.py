@@ -1,3 +1,4 @@
+import re
 import secrets
 from typing import Any
 
@@ -9,6 +10,7 @@ from apps.accounts.permissions import require
 from apps.activity.events import Kind
 from apps.core.errors import Forbidden, Invalid, Refused
 
+NAMESPACE = re.compile(r"[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?")
 ISSUED = Kind("token.issued", audited=True)
 REVOKED = Kind("token.revoked", audited=True)
 
@@ -28,11 +30,15 @@ def issue(user: User, name: str, *, actor: User | None = None) -> str:
 
 
 @transaction.atomic
-def issue_ingest(cluster: models.Model, name: str, *, actor: User | None = None) -> str:
-    """A token that can send this cluster's evidence, and do nothing else."""
+def issue_ingest(
+    cluster: models.Model, name: str, *, namespace: str | None = None, actor: User | None = None
+) -> str:
+    """A token that can only send this cluster's evidence; with `namespace`, only its jobs' progress."""
     require(actor, Role.ADMIN, "Making an ingest token")
-    token, secret = _create(name, cluster=cluster)
-    summary = f"Issued the ingest token {token} for {token.holder}."
+    if namespace is not None and not NAMESPACE.fullmatch(namespace):
+        raise Invalid("A namespace's name has up to 63 lower-case letters, digits and hyphens.")
+    token, secret = _create(name, cluster=cluster, namespace=namespace or "")
+    summary = f"Issued the {'progress' if namespace else 'ingest'} token {token} for {token.holder}."
     ISSUED.record(summary, actor=actor, cluster_id=cluster.pk, token=token.pk)
     return secret
 

@@ -30,7 +30,7 @@ class Reply:
 
 def fetch(connection: Connection, exporters: Sequence[Target]) -> list[Reply]:
     """A route that worked is kept; one that cannot connect gives way to the other."""
-    if connection.prometheus_url:
+    if connection.via_prometheus:
         read = prometheus.read(connection, exporters)
         return [Reply(found) if isinstance(found, bytes) else Reply(error=str(found)) for found in read]
     replies = {e.pk: Reply(error=NO_EXPORTER) for e in exporters if not e.url}

@@ -1,4 +1,4 @@
-"""A cluster's Prometheus, as its source of telemetry."""
+"""A cluster's Prometheus, as a source of telemetry and of SLOs' counts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class Check:
 def read(connection: Connection, exporters: Sequence[Target]) -> list[bytes | Exception]:
     """What each exporter last told Prometheus, or why that is not known."""
     try:
-        server = _server(connection)
+        server = server_of(connection)
     except Refused as error:
         return [error] * len(exporters)
     others = {e.node_name: (e.pod_name or "", urlsplit(e.url).netloc) for e in exporters}
@@ -31,19 +31,21 @@ def read(connection: Connection, exporters: Sequence[Target]) -> list[bytes | Ex
 
 
 def check(connection: Connection) -> Check | None:
-    """None for a cluster whose exporters are scraped."""
+    """None for a cluster that has none."""
     if not connection.prometheus_url:
         return None
     try:
-        gpus = prometheus.count_gpus(_server(connection))
+        gpus = prometheus.count_gpus(server_of(connection))
     except (prometheus.PrometheusError, Refused) as error:
         return Check(False, str(error))
+    if connection.prometheus_slos_only:
+        return Check(True, "Prometheus answers.")
     if not gpus:
         return Check(False, "Prometheus answers, but has no dcgm-exporter series that match the labels.")
     return Check(True, f"Prometheus has current readings of {gpus:,} GPU{'s' * (gpus > 1)}.")
 
 
-def _server(connection: Connection) -> prometheus.Server:
+def server_of(connection: Connection) -> prometheus.Server:
     return prometheus.Server(
         url=connection.prometheus_url,
         timeout=settings.PROMETHEUS_TIMEOUT_SECONDS,

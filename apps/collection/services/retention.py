@@ -18,7 +18,7 @@ from apps.incidents.models import Incident
 from apps.incidents.timeline.scope import BEFORE
 from apps.inventory.models import Cluster, Pod
 from apps.telemetry import services as telemetry
-from apps.workloads import services as jobs
+from apps.workloads.services import jobs
 
 ROWS_AT_ONCE = 2000
 
@@ -41,7 +41,7 @@ def expire() -> None:
             PodFailure.objects.filter(Q(pod__gone_at__lt=before) | Exists(later), signals=None, at__lt=before)
         )
         _delete(Pod.objects.filter(signals=None, incidents=None, gone_at__lt=before))
-        jobs.expire(before)
+        _delete(jobs.expired(before))
 
         # A pod's events last as long as the pod does; those of pods that we never kept go soon.
         of_kept_pod = Exists(

@@ -10,7 +10,7 @@ from apps.collection.services import exporters, node_monitors
 from apps.evidence.services import cluster_events, failures
 from apps.inventory.models import Cluster
 from apps.inventory.services import budgets, dra, nodes, pods
-from apps.workloads import services as jobs
+from apps.workloads.services import jobs
 from gpufleet.connectors import kubernetes
 from gpufleet.domain import kube
 from gpufleet.domain.actions import ACTION_LABEL
@@ -63,6 +63,11 @@ def _apply_pods(cluster: Cluster, items: Sequence[kube.Pod]) -> None:
     exporters.hurry(pk for pk in struck if pk)
 
 
+def _remove_pods(cluster: Cluster, uids: Collection[str]) -> None:
+    pods.remove(cluster, uids)
+    jobs.notice_removal(cluster, uids)
+
+
 def _apply_events(cluster: Cluster, items: Sequence[kube.Event]) -> None:
     cluster_events.apply(cluster, items)
     node_monitors.follow_events(cluster, items)
@@ -70,7 +75,7 @@ def _apply_events(cluster: Cluster, items: Sequence[kube.Event]) -> None:
 
 SINKS = {
     kubernetes.NODES.name: Sink(_apply_nodes, _remove_nodes, nodes.present_uids),
-    kubernetes.PODS.name: Sink(_apply_pods, pods.remove, pods.present_uids),
+    kubernetes.PODS.name: Sink(_apply_pods, _remove_pods, pods.present_uids),
     # Events outlive their deletion, until retention takes them.
     kubernetes.EVENTS.name: Sink(_apply_events, lambda cluster, uids: None, lambda cluster: set()),
     kubernetes.BUDGETS.name: Sink(budgets.apply, budgets.remove, budgets.present_uids),

@@ -137,7 +137,7 @@ def _page(request: HttpRequest, connection: Connection, **more: Any) -> HttpResp
     context = {
         "connection": connection,
         "cluster": connection.cluster,
-        "tokens": Token.objects.filter(cluster=connection.cluster, revoked_at=None),
+        "tokens": Token.objects.filter(cluster=connection.cluster, namespace="", revoked_at=None),
     }
     return render(request, "collection/cluster.html", context | more)
 

@@ -18,11 +18,11 @@ from apps.core.pagination import KeysetPage
 register = template.Library()
 
 _WORDS = {
-    "ok": "ok success healthy fresh ready running succeeded resolved pass",
-    "warning": "warning suspect pending cordoned draining awaiting_replacement medium warn",
-    "critical": "critical quarantined failed failing not_ready lost high block error",
+    "ok": "ok success healthy fresh ready running succeeded resolved pass finished",
+    "warning": "warning waiting suspect pending cordoned draining awaiting_replacement medium warn",
+    "critical": "critical quarantined failed failing hung not_ready lost high block error",
     "info": "info open repairing validating",
-    "neutral": "neutral closed retired low",
+    "neutral": "neutral closed retired low stopped",
 }
 _TONES = {word: name for name, words in _WORDS.items() for word in words.split()}
 
@@ -64,6 +64,18 @@ def age(moment: datetime | None, absent: str = "never") -> SafeString:
 def duration(span: timedelta | float | None) -> str:
     """A timedelta or a number of seconds, as `2 h 5 min`."""
     return formats.duration(span) if isinstance(span, timedelta | int | float) else "unknown"
+
+
+@register.filter
+def percent(share: float | None, digits: int = 1) -> str:
+    """A share from 0 to 1, as `70.9%`. Nothing for what is unknown."""
+    return f"{share:,.{digits}%}" if isinstance(share, int | float) else ""
+
+
+@register.filter
+def brief(seconds: float | None) -> str:
+    """A short time, as `480 ms` or `2.41 s`. Nothing for what is unknown."""
+    return formats.brief(seconds) if isinstance(seconds, int | float) else ""
 
 
 @register.filter(name="markdown")

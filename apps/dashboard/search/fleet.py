@@ -87,7 +87,7 @@ def _pod_hits(shown: Sequence[Any]) -> list[Hit]:
         links, job = [], jobs.get(pod.pk)
         if pk := incidents.get(pod.pk):
             links.append(Link(f"incident #{pk}", f"{Incident(pk=pk).get_absolute_url()}#pod-{pod.pk}"))
-        of_job = [Link(f"job {job.name}", job_address(job))] if job else []
+        of_job = [Link(f"job {job.name}", job.get_absolute_url())] if job else []
         on_node = (
             [Link(f"node {pod.node}", f"{pod.node.get_absolute_url()}#pod-{pod.pk}")] if pod.node else []
         )
@@ -115,14 +115,10 @@ def _job_hits(shown: Sequence[Any]) -> list[Hit]:
     return [
         Hit(
             str(job),
-            job_address(job),
+            job.get_absolute_url(),
             [job.kind, f"cluster {job.cluster}", *(phases[job.cluster_id, job.key] or ["no live pods"])],
             at=job.first_seen_at,
             exact=job.exact,
         )
         for job in shown
     ]
-
-
-def job_address(job: Job) -> str:
-    return address("dashboard:search", job=job.pk)

@@ -5,8 +5,10 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 
 from apps.inventory.models import Cluster, Pod
+from apps.workloads import progress
 from gpufleet.diagnosis.groups import Group, Scope
 from gpufleet.diagnosis.nearness import NEAR
+from gpufleet.domain.job_kinds import JobKind
 from gpufleet.domain.signals import Kind, Signal
 
 # A crash loop is Running for a while each time round, so a run must outlast the loop's period.
@@ -39,14 +41,22 @@ def reason_to_close(cluster: Cluster, group: Group, now: datetime) -> str:
 def _job_recovered(cluster: Cluster, group: Group, now: datetime) -> str:
     quiet_for = now - max(signal.last_at for signal in group.anchors)
     failures = sorted((s for s in group.anchors if s.kind == Kind.POD_FAILED), key=lambda signal: signal.at)
-    if not failures:
+    stops = sorted(
+        [*failures, *(s for s in group.signals if s.kind == JobKind.NO_PROGRESS)], key=lambda s: s.at
+    )
+    if not stops:
         return "The job went on, and the error has not come back." if quiet_for >= QUIET else ""
-    job = cluster.pods.filter(job_key__in={signal.pod.job_key for signal in failures if signal.pod})
+    keys = {signal.pod.job_key for signal in stops if signal.pod}
+    job = cluster.pods.filter(job_key__in=keys)
     pods = list(job.only("cluster", "uid", "phase", "created_at", "running_since", "ended_at", "gone_at"))
-    if _runs_again(pods, failures, now):
-        return "The job is running again."
+    if not failures or _runs_again(pods, failures, now):
+        reported = progress.of_jobs(cluster.pk, keys).values()
+        if reported and all(each.moves_since(stops[-1].at) for each in reported):
+            return "The job is making progress again."
+        if not reported:
+            return "The job is running again."
     ends = [pod.ended_at for pod in pods if pod.phase == "Succeeded" and pod.ended_at]
-    if all(pod.ended_at for pod in pods) and any(end >= failures[-1].at for end in ends):
+    if all(pod.ended_at for pod in pods) and any(end >= stops[-1].at for end in ends):
         return "The job went on to finish."
     if quiet_for >= QUIET and all(pod.gone_at for pod in pods):
         return "The job was deleted."

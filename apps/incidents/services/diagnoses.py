@@ -13,6 +13,7 @@ from apps.inventory.services import health
 from gpufleet.diagnosis import history
 from gpufleet.diagnosis.groups import Group, Scope
 from gpufleet.domain.diagnosis import Diagnosis
+from gpufleet.domain.job_kinds import JobKind
 from gpufleet.domain.signals import Kind
 
 
@@ -42,7 +43,9 @@ def store(incident: Incident, group: Group, diagnosis: Diagnosis) -> bool:
             incident.nodes.set(nodes)
         incident.devices.set(Device.objects.filter(uuid__in=diagnosis.devices))
         named = Q(incidents=incident) if incident.opened_by_id else Q(pk=None)
-        incident.pods.set(incident.cluster.pods.filter(Q(uid__in=pod_uids) | named).only("pk"))
+        incident.pods.set(
+            incident.cluster.pods.filter(Q(uid__in=pod_uids) | named | _held_up(group)).only("pk")
+        )
         if current is None or _conclusion(current.body) != _conclusion(body):
             summary = f"Diagnosed ({diagnosis.confidence}): {diagnosis.title}"
             events.record(events.DIAGNOSED, incident, summary, version=version, cause=diagnosis.cause)
@@ -50,6 +53,8 @@ def store(incident: Incident, group: Group, diagnosis: Diagnosis) -> bool:
     incident.domain, incident.cause = diagnosis.domain, diagnosis.cause
     incident.signature = f" {' '.join(sorted(history.signature(group.signals)))} "
     incident.blames_node = diagnosis.blames_node
+    burns = (signal.details["pages"] for signal in group.anchors if signal.kind == JobKind.BUDGET_BURNING)
+    incident.budget_burning = incident.budget_burning or any(burns)
     dated = [signal.at for signal in group.signals if signal.age_known and signal.role.is_trouble]
     by_word = [incident.began_at] if incident.opened_by_id else []
     incident.began_at = min(by_word + dated or [signal.at for signal in group.signals])
@@ -60,6 +65,7 @@ def store(incident: Incident, group: Group, diagnosis: Diagnosis) -> bool:
             "domain",
             "cause",
             "blames_node",
+            "budget_burning",
             "signature",
             "began_at",
         ]
@@ -113,6 +119,16 @@ def _harmed(group: Group) -> list[str]:
     """A bystander's pod, named on a follow-up Xid, was not harmed unless it failed."""
     harmed = (*group.anchors, *(signal for signal in group.others if signal.kind == Kind.POD_FAILED))
     return sorted({signal.pod.uid for signal in harmed if signal.pod})
+
+
+def _held_up(group: Group) -> Q:
+    """One rank's hang or slowness is that of every pod in its job."""
+    pods = Q(pk=None)
+    for signal in group.signals:
+        if signal.pod and signal.kind in (JobKind.NO_PROGRESS, JobKind.STRAGGLER, JobKind.SLOW_TRANSFERS):
+            lived = Q(created_at__lte=signal.at) & (Q(ended_at=None) | Q(ended_at__gt=signal.at))
+            pods |= Q(lived, job_key=signal.pod.job_key)
+    return pods
 
 
 def _conclusion(body: dict[str, object]) -> list[object]:

@@ -75,6 +75,8 @@ def _summary(found: Reckoning, diagnosis: Diagnosis | None) -> Iterator[str]:
         f" {duration(found.end - found.start)}."
         + (f" The longest stage was {longest.stage.label.lower()}." if longest.seconds else "")
     )
+    if hours := found.discarded_gpu_hours:
+        yield f"Apart from that, {hours:,.1f} GPU-hours of work since the last checkpoint were discarded."
     if incident.closed_at and (down := len(found.lost.jobs.keys() - found.resumed.keys())):
         yield f"The record does not show {counted(down, 'job')} running again. The figures end at resolution."
     if incident.resolution:

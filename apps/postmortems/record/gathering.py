@@ -46,6 +46,8 @@ def of_incident(found: Reckoning) -> Facts:
         recovery_seconds=found.recovery_seconds if incident.closed_at else None,
         jobs_stopped=len(found.lost.jobs),
         gpus_lost=found.lost.gpus,
+        discarded_gpu_hours=found.discarded_gpu_hours,
+        jobs_measured=len(found.discarded),
         spans=found.spans,
         stages=found.shares,
         milestones=found.marks,

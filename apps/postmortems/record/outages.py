@@ -14,6 +14,7 @@ from apps.incidents.models import Clearance
 from apps.incidents.services.clearing import ABANDONED
 from apps.inventory.models import Node, Pod
 from apps.postmortems.record.reading import Record
+from apps.workloads import progress
 from gpufleet.analysis.jobs import is_replicated
 from gpufleet.domain.actions import Kind as Step
 from gpufleet.domain.signals import Kind
@@ -63,11 +64,16 @@ def of_jobs(record: Record, lost: losses.Losses, resumed: Mapping[str, datetime]
     for node, pods in held.items():
         for pod in pods:
             gpus[pod.job_key] += lost.job_gpus[node] * pod.gpus / (sum(each.gpus for each in pods) or 1)
+    reported = progress.of_jobs(record.incident.cluster_id, lost.jobs)
+    back = {
+        key: reported[key].resumed_at(at) if key in reported else _resumed_at(members[key], at, failed)
+        for key, at in lost.jobs.items()
+    }
     return {
         key: Outage(
             gpus[key],
             at,
-            _resumed_at(members[key], at, failed) or _since(resumed.get(key), at),
+            back[key] or _since(resumed.get(key), at),
             _given_up_at(members[key], at),
         )
         for key, at in lost.jobs.items()

@@ -14,9 +14,11 @@ from apps.postmortems.record import claims, outages, reading
 from apps.postmortems.record.outages import Outage
 from apps.postmortems.record.reading import Record
 from apps.remediation.models import Attempt, State, Validation
+from apps.workloads import progress
 from gpufleet.analysis import milestones, stages
 from gpufleet.analysis.milestones import Milestone
 from gpufleet.analysis.stages import Loss, Span, Stage
+from gpufleet.analysis.training.losses import Lost
 from gpufleet.domain.actions import Kind, Status
 
 Times = dict[Milestone, datetime | None]
@@ -32,6 +34,12 @@ class Reckoning:
     shares: list[Share]
     marks: list[Mark]
     resumed: dict[str, datetime]
+    # By key, for the stopped jobs that report their steps.
+    discarded: dict[str, Lost]
+
+    @property
+    def discarded_gpu_hours(self) -> float | None:
+        return sum(each.gpu_hours for each in self.discarded.values()) if self.discarded else None
 
     @property
     def gpu_hours(self) -> float:
@@ -82,7 +90,8 @@ def reckon(
     ]
     shares = [Share(stage, took[stage].total_seconds(), cost[stage]) for stage in Stage]
     back = {key: job.end for key, job in jobs.items() if job.end}
-    return Reckoning(record, lost, start, end, spans, shares, marks, back)
+    discarded = progress.lost(incident.cluster_id, lost.jobs, timezone.now())
+    return Reckoning(record, lost, start, end, spans, shares, marks, back, discarded)
 
 
 def _of_milestones(

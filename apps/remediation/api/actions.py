@@ -35,7 +35,7 @@ IsResponder = requires(Role.RESPONDER)
 
 class ActionRequestSerializer(ReasonSerializer):
     cluster = serializers.CharField()
-    node = serializers.CharField(default="", help_text="make_room and restart_workload can find their own.")
+    node = serializers.CharField(default="", help_text="Those that name a pod can find their own.")
     kind = serializers.ChoiceField(KINDS)
     options = OptionsSerializer(default=dict)
 

@@ -39,7 +39,9 @@ class OptionsSerializer(serializers.Serializer):
     delete_local_data = serializers.BooleanField(required=False, help_text="drain: --delete-emptydir-data.")
     force_delete = serializers.BooleanField(required=False, help_text="drain: pods stuck terminating.")
     level = serializers.IntegerField(required=False, help_text="diagnostics: 1 to 4. Default 3.")
-    pod = serializers.CharField(required=False, help_text="restart_workload, make_room: `namespace/name`.")
+    pod = serializers.CharField(
+        required=False, help_text="restart_workload, make_room, evict_replica: `namespace/name`."
+    )
     ticket = serializers.CharField(required=False, help_text="replace: the vendor's reference.")
 
     def to_internal_value(self, data: Any) -> Any:

@@ -18,6 +18,8 @@ _TITLES = {
     "attempt_cap": "Earlier attempts",
     "idle": "GPUs in use",
     "blast_radius": "Work that stops",
+    "error_budget": "Error budgets",
+    "spare_replicas": "The other replicas",
     "capacity": "Room elsewhere",
     "disruption_budget": "Disruption budgets",
     "drain_rules": "Pods that need care",

@@ -12,7 +12,7 @@ from apps.remediation import selectors
 from apps.remediation.models import Action, Outcome, Plan
 from apps.remediation.pages import care, offers, progress
 from apps.remediation.services import recovery
-from gpufleet.domain.actions import Kind
+from gpufleet.domain.actions import FOR_A_POD, Kind
 from gpufleet.domain.diagnosis import Domain
 
 MOST_NODES, MOST_PLANS, MOST_JOBS, MOST_REQUESTS = 3, 3, 3, 50
@@ -48,7 +48,7 @@ def _plans_for_its_jobs(incident: Incident) -> list[int]:
     """Such a plan belongs to the node that it acts on, so only its pod ties it to this incident."""
     requests = Action.objects.filter(
         plan__cluster=incident.cluster_id,
-        kind__in=offers.FOR_A_POD,
+        kind__in=FOR_A_POD,
         created_at__range=(incident.began_at, incident.closed_at or timezone.now()),
     )
     asked = list(requests.order_by("-pk").values_list("plan", "options__pod")[:MOST_REQUESTS])
@@ -63,6 +63,9 @@ def _for_jobs(incident: Incident) -> list[offers.Offer]:
         pod = incident.pods.unscheduled().order_by("created_at", "pk").first()
         about = f"Evict the fewest pods of lower priority that would let {pod} start."
         return [offers.for_pod(cluster, Kind.MAKE_ROOM, str(pod), about)] if pod else []
+    if incident.cause == "slow_replica":
+        # Its own panel says first whether the others can take the load.
+        return []
     placed = _members(incident).filter(pk__in=Pod.objects.live()).exclude(node_name="")
     one_each = placed.values("job_key").annotate(last=Max("pk")).values("last")
     pods = list(cluster.pods.filter(pk__in=one_each).order_by("job_key")[:MOST_JOBS])

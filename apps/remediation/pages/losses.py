@@ -1,10 +1,13 @@
 """The work that some steps would stop, job by job."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from django.utils import timezone
+
 from apps.remediation.models import Action
+from apps.workloads import progress
 from gpufleet.safety.preview import Victim
 
 
@@ -13,6 +16,8 @@ class JobLoss:
     victims: list[Victim]
     # Whether the preview that lapsed lacked one of them.
     is_new: bool
+    # The age of its last checkpoint, while it is still to be stopped and reports one.
+    checkpoint: str = ""
 
     @property
     def job(self) -> Victim:
@@ -62,11 +67,22 @@ class Losses:
         return sorted({job.job.team for job in self.jobs if job.job.team})
 
 
-def of(steps: Iterable[Action], lapsed: Collection[Action] = ()) -> Losses:
+def of(steps: Sequence[Action], lapsed: Collection[Action] = ()) -> Losses:
     victims = {victim.uid: victim for step in steps for victim in step.previewed.victims}
     shown = {victim.uid for step in lapsed for victim in step.previewed.victims} if lapsed else set(victims)
     by_job = defaultdict(list)
     for victim in victims.values():
         by_job[victim.job_key].append(victim)
-    jobs = [JobLoss(pods, any(pod.uid not in shown for pod in pods)) for pods in by_job.values()]
+    is_to_come = by_job and any(
+        step.is_open and not step.begun_at for step in steps if step.previewed.victims
+    )
+    saved = progress.checkpoints(steps[0].node.cluster_id, by_job) if is_to_come else {}
+    jobs = [
+        JobLoss(
+            pods,
+            any(pod.uid not in shown for pod in pods),
+            saved[key].told(timezone.now()) if key in saved else "",
+        )
+        for key, pods in by_job.items()
+    ]
     return Losses(sorted(jobs, key=lambda loss: (not loss.is_new, -loss.job.job_gpus, loss.job.job)))

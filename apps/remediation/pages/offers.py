@@ -13,11 +13,10 @@ from apps.remediation import selectors
 from apps.remediation.models import Hold
 from apps.remediation.pages.progress import Progress
 from apps.remediation.services import plans
-from gpufleet.domain.actions import FIELD_MANAGER, ON_HOST, Kind, Options
+from gpufleet.domain.actions import FIELD_MANAGER, FOR_A_POD, ON_HOST, Kind, Options
 from gpufleet.safety import commands
 from gpufleet.safety.recipes import Recipe
 
-FOR_A_POD = (Kind.MAKE_ROOM, Kind.RESTART_WORKLOAD)
 ENDED_BY_A_REBOOT = (ON_HOST | {Kind.DRAIN, Kind.PLUGIN_RESTART}) - {Kind.REBOOT}
 _FORMS = {
     "sweep": "Test similar nodes",
@@ -100,8 +99,8 @@ def single_actions(node: Node) -> list[Offer]:
         ),
         **dict.fromkeys((*ON_HOST, Kind.UNCORDON, Kind.REPLACE), hold is not None),
         Kind.RESTART_WORKLOAD: node.pods.live().filter(wants_gpus=True).exists(),
-        # It belongs to a pending pod, which is on no node.
-        Kind.MAKE_ROOM: False,
+        # These are offered where their pod is: a pending one, or a service's.
+        **dict.fromkeys((Kind.MAKE_ROOM, Kind.EVICT_REPLICA), False),
     }
     return [action(node, kind) for kind in Kind if fits.get(kind, True)]
 

@@ -25,6 +25,7 @@ _PERFORMERS: dict[str, Callable[[Run], Progress]] = {
     Kind.UNCORDON: quarantine.uncordon,
     Kind.DRAIN: evictions.drain,
     Kind.RESTART_WORKLOAD: evictions.restart_workload,
+    Kind.EVICT_REPLICA: evictions.restart_workload,
     Kind.MAKE_ROOM: evictions.make_room,
     Kind.COLLECT_EVIDENCE: inspections.collect_evidence,
     Kind.DIAGNOSTICS: inspections.diagnostics,

@@ -32,7 +32,7 @@ def drain(run: Run) -> Progress:
 
 def restart_workload(run: Run) -> Progress:
     wait = _empty(run, lambda: targets.still_there(run.action, run.sight))
-    return wait or succeeded(f"{_left(run)} Starting the job again is up to its controller.")
+    return wait or succeeded(f"{_left(run)} Starting it again is up to its controller.")
 
 
 def make_room(run: Run) -> Progress:

@@ -17,6 +17,8 @@ from apps.remediation.models import Action, Authority, State
 from apps.remediation.models.actions import OPEN
 from apps.remediation.services import breakers, previews, targets
 from apps.remediation.services.sight import Sight
+from apps.slos import selectors as slos
+from apps.workloads import progress
 from gpufleet.analysis.nodes import is_ready
 from gpufleet.connectors.kubernetes import KubernetesError
 from gpufleet.domain import kube
@@ -59,6 +61,12 @@ def assess(action: Action, steps: Sequence[Action], sight: Sight, *, acting: boo
     policy = selectors.policy_of(cluster)
     is_way_out = supersedes(action, steps)
     occupant = _occupant(action, now, tidying_counts=not is_way_out)
+    stopped = {victim.job_key for victim in seen.victims}
+    # Once the replica is gone, the figures no longer say what they were asked.
+    is_weighed = kind == Kind.EVICT_REPLICA and not action.begun_at
+    spare, spare_summary = (
+        slos.headroom(cluster, action.asked.pod, now) if is_weighed else (True, "It has begun.")
+    )
     situation = Situation(
         kind=kind,
         options=action.asked,
@@ -69,6 +77,10 @@ def assess(action: Action, steps: Sequence[Action], sight: Sight, *, acting: boo
         preview=seen,
         gpu_holders=holders,
         budgets_unreadable=sight.budgets_unreadable,
+        checkpoints=progress.checkpoints(cluster.pk, stopped) if stopped else {},
+        spent_budgets=tuple(slos.spent_budgets(cluster, seen.victims)),
+        spare=spare,
+        spare_summary=spare_summary,
         automatic=action.plan.is_for_a_diagnosis,
         acting=acting,
         coming=frozenset() if acting else coming,

@@ -20,7 +20,7 @@ from apps.remediation.services import assessment, targets
 from apps.remediation.services.sight import Sight
 from apps.remediation.services.turns import Turn, turn
 from gpufleet.diagnosis.wording import listed
-from gpufleet.domain.actions import REPAIRS, Kind, Options
+from gpufleet.domain.actions import FOR_A_POD, REPAIRS, Kind, Options
 from gpufleet.safety.recipes import Recipe
 
 MOST_OPEN_ON_A_NODE = 20
@@ -32,8 +32,7 @@ _READS: dict[Kind, tuple[str, ...]] = {
     Kind.DRAIN: ("evict_unmanaged", "delete_local_data", "force_delete"),
     Kind.GPU_RESET: ("gpus",),
     Kind.DIAGNOSTICS: ("level",),
-    Kind.RESTART_WORKLOAD: ("pod",),
-    Kind.MAKE_ROOM: ("pod",),
+    **dict.fromkeys(FOR_A_POD, ("pod",)),
     Kind.REPLACE: ("gpus", "ticket"),
 }
 
@@ -54,7 +53,7 @@ class Draft:
 def request_action(
     cluster: Cluster, node_name: str, kind: Kind, *, reason: str, actor: User, options: Options = _NO_OPTIONS
 ) -> Action:
-    """It is proposed even if a gate blocks it. For two kinds, `options.pod` can stand in for the node."""
+    """It is proposed even if a gate blocks it. For some kinds, `options.pod` can stand in for the node."""
     reason = checked_reason(reason, actor)
     node = _node_for(cluster, node_name, kind, options)
     options = _completed(node, [kind], options)
@@ -173,11 +172,15 @@ def _read_by(kind: Kind, options: Options) -> dict[str, object]:
 
 
 def _node_for(cluster: Cluster, name: str, kind: Kind, options: Options) -> Node:
-    if name or kind not in (Kind.MAKE_ROOM, Kind.RESTART_WORKLOAD):
+    if name or kind not in FOR_A_POD:
         return node_named(cluster, name)
     pod = targets.stored_pod(cluster, options.pod)
     if pod is None:
         raise Invalid(_no_pod(options))
+    if kind == Kind.EVICT_REPLICA:
+        if pod.ended_at or not pod.node_name:
+            raise Refused(f"{pod} is not running.")
+        return node_named(cluster, pod.node_name)
     if kind == Kind.RESTART_WORKLOAD:
         placed = cluster.pods.filter(job_key=pod.job_key).exclude(node_name="").order_by("pk").last()
         if placed is None:
@@ -211,8 +214,6 @@ def _completed(node: Node, kinds: Sequence[Kind], options: Options) -> Options:
     if Kind.RESTART_WORKLOAD in kinds and not options.pod:
         jobs = {pod.job_key: str(pod) for pod in node.pods.live().filter(wants_gpus=True)}
         options = msgspec.structs.replace(options, pod=jobs.popitem()[1] if len(jobs) == 1 else "")
-    if {Kind.RESTART_WORKLOAD, Kind.MAKE_ROOM} & set(kinds) and not targets.stored_pod(
-        node.cluster, options.pod
-    ):
+    if set(FOR_A_POD) & set(kinds) and not targets.stored_pod(node.cluster, options.pod):
         raise Invalid(_no_pod(options))
     return options

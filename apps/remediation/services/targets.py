@@ -9,7 +9,7 @@ from apps.remediation import selectors
 from apps.remediation.models import Action
 from apps.remediation.services.previews import job_sizes
 from apps.remediation.services.sight import Sight
-from gpufleet.analysis.jobs import job_of
+from gpufleet.analysis.jobs import job_of, serves
 from gpufleet.domain import kube
 from gpufleet.domain.actions import EXCLUDE_LABEL, Kind
 from gpufleet.safety import pods, room
@@ -24,10 +24,12 @@ def of(action: Action, sight: Sight) -> Targets:
             return sight.tenants, ""
         case Kind.GPU_RESET | Kind.DRIVER_RESTART:
             return [pod for pod in sight.tenants if pods.gpus_of(pod)], ""
-        case Kind.RESTART_WORKLOAD | Kind.MAKE_ROOM if action.begun_at:
+        case Kind.RESTART_WORKLOAD | Kind.MAKE_ROOM | Kind.EVICT_REPLICA if action.begun_at:
             return still_there(action, sight), ""
         case Kind.RESTART_WORKLOAD:
             return _job(action, sight)
+        case Kind.EVICT_REPLICA:
+            return _replica(action, sight)
         case Kind.MAKE_ROOM:
             return _in_the_way(action, sight)
         case Kind.PLUGIN_RESTART if not (action.begun_at or any(map(pods.is_device_plugin, sight.pods))):
@@ -86,6 +88,15 @@ def _job(action: Action, sight: Sight) -> Targets:
     if any(map(pods.is_unmanaged, members)):
         return members, "The job has a pod with no controller, which nothing would start again."
     return members, ""
+
+
+def _replica(action: Action, sight: Sight) -> Targets:
+    pod = next((each for each in sight.tenants if pods.name_of(each) == action.asked.pod), None)
+    if pod is None:
+        return [], f"{action.asked.pod} is not running on this node."
+    if pods.is_unmanaged(pod) or not serves(job_of(pod.metadata).key):
+        return [pod], f"{action.asked.pod} is no replica of a service. Restart its workload instead."
+    return [pod], ""
 
 
 def _in_the_way(action: Action, sight: Sight) -> Targets:

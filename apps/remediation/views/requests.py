@@ -15,7 +15,7 @@ from apps.remediation.forms import ReasonForm, RequestForm
 from apps.remediation.models import Plan
 from apps.remediation.pages import care, offers
 from apps.remediation.services import plans
-from gpufleet.domain.actions import Kind, Options
+from gpufleet.domain.actions import FOR_A_POD, Kind, Options
 from gpufleet.safety.recipes import Recipe
 
 Choice = TypeVar("Choice", Kind, Recipe)
@@ -44,7 +44,10 @@ def request_plan(request: HttpRequest, pk: int, name: str) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 @role_required(Role.RESPONDER)
 def request_action(request: HttpRequest, pk: int, name: str) -> HttpResponse:
-    node, kind = _node(pk), _among([each for each in Kind if each is not Kind.MAKE_ROOM], name)
+    node, kind = (
+        _node(pk),
+        _among([each for each in Kind if each not in (Kind.MAKE_ROOM, Kind.EVICT_REPLICA)], name),
+    )
 
     def propose(reason: str, options: Options) -> Plan:
         actor = signed_in(request)
@@ -58,7 +61,7 @@ def request_action(request: HttpRequest, pk: int, name: str) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 @role_required(Role.RESPONDER)
 def request_for_pod(request: HttpRequest, cluster: str, name: str) -> HttpResponse:
-    found, kind = get_object_or_404(Cluster, name=cluster), _among(offers.FOR_A_POD, name)
+    found, kind = get_object_or_404(Cluster, name=cluster), _among(FOR_A_POD, name)
     form, pod = ReasonForm(posted(request)), request.GET.get("pod", "")
 
     def do() -> str:

@@ -17,7 +17,8 @@ from typing import IO, Any
 
 MOST_LAYERS = 4
 MOST_MEMBERS = 20_000
-_HEAD_BYTES = 512
+# What a look at the start of a file gives.
+_HEAD_BYTES = 1 << 14
 _READ_BYTES = 1 << 16
 _DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
 _COMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
@@ -70,7 +71,7 @@ class Unpacker:
         if name in self.passed_over:
             return
         head = b""
-        while len(head) < _HEAD_BYTES and (more := read(_HEAD_BYTES)):
+        while len(head) < _HEAD_BYTES and (more := read(_HEAD_BYTES - len(head))):
             head += more
         compressor = next((opener for magic, opener in _COMPRESSORS.items() if head.startswith(magic)), None)
         is_zip, is_tar = head.startswith(b"PK\x03\x04"), head[257:263] in (b"ustar\0", b"ustar ")

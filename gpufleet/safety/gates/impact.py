@@ -1,4 +1,4 @@
-"""Who is hurt. These warn and never block: the approver weighs them."""
+"""Who is hurt. The approver weighs these: only evicting a replica that a service cannot spare is blocked."""
 
 from gpufleet.diagnosis.wording import listed
 from gpufleet.domain.actions import EVICTING, Kind
@@ -20,8 +20,11 @@ def blast_radius(situation: Situation) -> Answer:
         f"That stops all of {victim.job}: {victim.job_pods:,} pods on {victim.job_gpus:,} GPUs."
         for victim in stopped.values()
     ]
-    if any(victim.gpus and not victim.independent for victim in victims):
-        said.append("The age of the last checkpoint is unknown.")
+    losing = {victim.job_key: victim.job for victim in victims if victim.gpus and not victim.independent}
+    known = [key for key in losing if key in situation.checkpoints]
+    said += [f"{losing[key]}: {situation.checkpoints[key].told(situation.now)}" for key in known]
+    if len(known) < len(losing):
+        said.append(f"The age of the {'other jobs’ ' * bool(known)}last checkpoint is unknown.")
     if any(victim.job_key.split("/")[1:2] == ["Job"] for victim in victims):
         said.append("A Job counts an evicted pod against its backoffLimit, and may then fail for good.")
     return Verdict.WARN, " ".join(said)
@@ -56,6 +59,19 @@ def disruption_budget(situation: Situation) -> Answer:
     return Verdict.PASS, "No disruption budget covers its pods."
 
 
+def error_budget(situation: Situation) -> Answer:
+    if situation.spent_budgets:
+        return Verdict.WARN, " ".join(situation.spent_budgets)
+    return Verdict.PASS, "It stops no work whose error budget is spent."
+
+
+def spare_replicas(situation: Situation) -> Answer:
+    if situation.spare is False:
+        return Verdict.BLOCK, f"{situation.spare_summary} Add a replica first."
+    unknown = "No SLO compares this service's replicas, so whether the others can take its load is unknown."
+    return Verdict.PASS if situation.spare else Verdict.WARN, situation.spare_summary or unknown
+
+
 def drain_rules(situation: Situation) -> Answer:
     options, victims, said = situation.options, situation.preview.victims, []
     if situation.node is None:
@@ -80,8 +96,11 @@ def protection(victim: Victim) -> str:
     return f"{victim.pod} ({victim.team or 'no known team'}) is protected by {budgets}{twice}"
 
 
+_STOPPING = EVICTING | {Kind.REBOOT, Kind.GPU_RESET, Kind.DRIVER_RESTART}
 GATES = [
-    Gate("blast_radius", EVICTING | {Kind.REBOOT, Kind.GPU_RESET, Kind.DRIVER_RESTART}, blast_radius),
+    Gate("blast_radius", _STOPPING, blast_radius),
+    Gate("error_budget", _STOPPING, error_budget),
+    Gate("spare_replicas", {Kind.EVICT_REPLICA}, spare_replicas),
     Gate("capacity", {Kind.CORDON, Kind.DRAIN}, capacity),
     Gate("disruption_budget", EVICTING | {Kind.REBOOT}, disruption_budget),
     Gate("drain_rules", {Kind.DRAIN}, drain_rules),

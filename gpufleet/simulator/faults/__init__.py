@@ -1,6 +1,6 @@
 """Faults that can be injected. To add one, write a `@fault` function and list it in FAMILIES."""
 
-from gpufleet.simulator.faults import fabric, flaws, hardware, mistakes, node, shared, workload
+from gpufleet.simulator.faults import fabric, flaws, hardware, mistakes, node, progress, shared, workload
 from gpufleet.simulator.faults.base import Fault, FaultError, Injection
 from gpufleet.simulator.world import World
 
@@ -38,6 +38,12 @@ FAMILIES: dict[str, tuple[Fault, ...]] = {
         workload.shm_too_small,
         mistakes.idle_siblings,
         workload.unexplained_crash,
+    ),
+    "Work that goes badly": (
+        progress.hang,
+        progress.straggler,
+        progress.wrong_results,
+        progress.slow_replica,
     ),
     "Jobs that cannot start": (workload.unplaceable_pod, mistakes.quota_refusal, mistakes.bad_image),
     "Routine work": (node.node_reboot, node.driver_upgrade, node.scale_down),

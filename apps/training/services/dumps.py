@@ -1,0 +1,101 @@
+"""Where the ranks of a hung job are: by their own word, or by the dumps that a person gives."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import IO
+
+import msgspec
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from apps.accounts.models import Role, User
+from apps.accounts.permissions import require
+from apps.activity.events import Kind
+from apps.core.errors import Invalid
+from apps.evidence.services import signals
+from apps.training.models import Dump
+from apps.training.services import hangs
+from apps.workloads.models import Hang, Job, Run
+from gpufleet.domain.progress import Stall
+from gpufleet.domain.ranks import Sort, Whereabouts
+from gpufleet.parsers import dumps, flight_recorder, py_spy
+from gpufleet.parsers.intake.unpacking import BadFile, Limits, Unpacker
+
+ADDED = Kind("job.dumps_added")
+
+
+def take_stall(job: Job, rank: int, stall: Stall, now: datetime) -> None:
+    trace = None
+    # The rest of the report is still good.
+    with suppress(flight_recorder.NotADump):
+        trace = flight_recorder.read(stall.flight_recorder)
+    _store(job, {rank: Whereabouts(trace, list(py_spy.frames(stall.stack)), stall.phase)}, now)
+
+
+def add(job: Job, files: Sequence[tuple[str, IO[bytes]]], *, actor: User) -> Hang:
+    """They join the hang that lasts, or else make one of their own."""
+    require(actor, Role.RESPONDER, "Adding dumps")
+    ranks, now = _read(files), timezone.now()
+    with transaction.atomic():
+        job.cluster.lock()
+        ADDED.record(
+            f"Added the dumps of {len(ranks.found):,} ranks of {job}.", actor=actor, cluster_id=job.cluster_id
+        )
+        hang = job.hangs.filter(ended_at=None).first()
+        if hang and not ranks.names:
+            known = hangs.whereabouts(hang)
+            _store(job, {r: _joined(known.get(r, Whereabouts()), new) for r, new in ranks.found.items()}, now)
+            Run.objects.filter(pk=hang.run_id or 0).update(due_at=now)
+            hangs.compare(hang)
+            return hang
+        hang = Hang(job=job, began_at=_stuck_since(ranks.found, now), ended_at=now, by=actor)
+        verdict = hangs.judge(hang, ranks.found, 0, ranks.names)
+        if verdict.sort is not Sort.NONE and job.pods.exists():
+            said = hangs.verdict_signal(hang, verdict)
+            said.subject, said.last_seen_at = "", now
+            signals.add(said)
+        return hang
+
+
+def _read(files: Sequence[tuple[str, IO[bytes]]]) -> dumps.Ranks:
+    ranks, unpacker = dumps.Ranks(), Unpacker(Limits(settings.MAX_UPLOAD_BYTES, settings.MAX_UNPACKED_BYTES))
+    try:
+        for given, stream in files:
+            for name, member in unpacker.members("".join(filter(str.isprintable, given))[-200:], stream):
+                # Whatever else was in the folder is left alone.
+                if dumps.is_dump((data := member.read(dumps.MOST_BYTES + 1))[: 1 << 14]):
+                    ranks.add(name, data)
+    except dumps.BadDump as error:
+        raise Invalid(f"{name}: {error} Nothing was stored.") from None
+    except BadFile as error:
+        raise Invalid(f"{error} `gpufleet diagnose` reads any amount on your own machine.") from None
+    if damaged := next(iter(unpacker.damaged.items()), None):
+        raise Invalid(f"{damaged[0]} is damaged or encrypted. Nothing was stored.")
+    if not ranks.found:
+        raise Invalid(
+            "Give dumps of PyTorch's flight recorder, or the output of `py-spy dump`. These hold neither."
+        )
+    return ranks
+
+
+def _joined(known: Whereabouts, new: Whereabouts) -> Whereabouts:
+    return Whereabouts(new.trace or known.trace, new.stack or known.stack, known.phase)
+
+
+def _stuck_since(ranks: Mapping[int, Whereabouts], now: datetime) -> datetime:
+    calls = (call for each in ranks.values() if each.trace for call in each.trace.calls)
+    first = min((call.at for call in calls if not call.done), default=0)
+    is_believable = 0 <= now.timestamp() - first < settings.EVIDENCE_DAYS * 86_400
+    return datetime.fromtimestamp(first, UTC) if is_believable else now
+
+
+def _store(job: Job, ranks: Mapping[int, Whereabouts], now: datetime) -> None:
+    rows = (
+        Dump(job=job, rank=rank, at=now, whereabouts=msgspec.to_builtins(each))
+        for rank, each in ranks.items()
+    )
+    Dump.objects.bulk_create(
+        rows, update_conflicts=True, unique_fields=["job", "rank"], update_fields=["at", "whereabouts"]
+    )
