@@ -76,9 +76,9 @@ def rule(axis_name: str, at: float, label: str = "", colour: str = "muted") -> d
         "line": {"color": f"--{colour}", "width": 1.2, "dash": "dash"},
         "label": {
             "text": text(label),
-            "textposition": "end",
+            "textposition": "end" if axis_name == "x" else "start",
             "textangle": 0,
-            "xanchor": "left" if axis_name == "x" else "right",
+            "xanchor": "left",
             "yanchor": "top" if axis_name == "x" else "bottom",
             "font": {"size": 11, "color": f"--{colour}"},
         },

@@ -126,6 +126,7 @@ def incident_panel(request: HttpRequest, pk: int) -> HttpResponse:
             "cluster"
         )
     )
+    slos.sort(key=lambda slo: not slo.standing.firing)
     compared = replicas.of(slos[0], timezone.now()) if slos and incident.is_open else None
     return render(
         request,

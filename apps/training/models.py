@@ -125,5 +125,7 @@ class Result(Seat):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["comparison", "run_key", "rank"], name="one_result_per_process")
+            models.UniqueConstraint(
+                fields=["comparison", "job", "run_key", "rank"], name="one_result_per_process"
+            )
         ]

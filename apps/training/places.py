@@ -67,7 +67,10 @@ def of_ranks(job: Job, ranks: Iterable[int], at: datetime) -> list[Place]:
     found = {place.rank: place for place in of(seats) if place.pod}
     if len(found) < len(ranks):
         placed = job.pods.filter(wants_gpus=True, started_at__lte=at).defer("spec", "labels")
-        last = placed.filter(Q(ended_at=None) | Q(ended_at__gte=at))
+        attempt = job.attempts.filter(placed_at__lte=at).last()
+        # Pods that fail one after another were still all of one attempt.
+        since = min(at, attempt.ended_at or at) if attempt else at
+        last = placed.filter(Q(ended_at=None) | Q(ended_at__gte=since))
         seating = [pod for pod in sorted(last, key=_order) for _ in range(pod.gpus)]
         found = {r: _place(r, seating[r], None, inferred=True) for r in ranks if r < len(seating)} | found
     return [found.get(rank, Place(rank=rank)) for rank in ranks]

@@ -19,10 +19,12 @@ from apps.postmortems.models import CorrectiveAction, Review
 from apps.postmortems.report.tables import TABLES
 from apps.remediation import selectors as remediation
 from apps.remediation.models import Plan, Sweep, Validation
+from apps.slos.models import Slo, Study
 from apps.tuning.models import Trial
 from apps.workloads.models import Job
 from benchmarks.pages.filters import FILTERS
 
+_SLOS = ("first_output", "recoverable_progress")
 _PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 # Downloads, and what is the same for any fleet.
 _LEFT_OUT = re.compile(r"bundle/$|/files/<|csv/?$|^scripts/|^accounts/|^api/v1/schema/")
@@ -95,6 +97,10 @@ def nodes() -> dict[str, Node]:
     return {name: present.filter(incidents=shown[name]).earliest("pk") for name in ("one GPU", "most nodes")}
 
 
+def _largest_job() -> Job:
+    return Job.objects.order_by("-gpus", "pk")[0]
+
+
 def _card() -> Device:
     return incidents()["one GPU"].devices.earliest("pk")
 
@@ -129,6 +135,10 @@ def subjects() -> dict[str, Subjects]:
         r"note_pk": _ids({"": noted}, note_pk=noted.notes.earliest("pk").pk),
         r"signal_pk|incidents/.*cause>": _ids({"": failed}, signal_pk=signal, cause=failed.cause),
         r"incidents/<": _ids(shown),
+        r"slos/new/": {"": {"name": "first_output"}},
+        r"slos/<": _ids({each.indicator: each for each in Slo.objects.filter(indicator__in=_SLOS)}),
+        r"first-token/<": _ids({"": Study.objects.latest("pk")}),
+        r"jobs/<": _ids({"most ranks": _with_most(Job.objects.all(), "ranks"), "most pods": _largest_job()}),
         r"(review-report|rows)/<": {name: {"name": name} for name in TABLES},
         r"(corrective-|reviews/)actions/<": _ids({"": CorrectiveAction.objects.latest("pk")}),
         r"reviews/.*version>": _ids({"": signed}, version=signed.version),

@@ -16,6 +16,7 @@ from apps.inventory.models import Cluster
 from apps.paging.services import upkeep as paging
 from apps.remediation.services import upkeep as remediation
 from gpufleet.connectors.kubernetes import NODES, read_kubeconfig
+from gpufleet.demo.stage import options_for
 from gpufleet.simulator import Simulator
 
 NAME = "fleet"
@@ -37,7 +38,7 @@ class Fleet:
 
     def connect(self, folder: Path) -> None:
         kubeconfig = read_kubeconfig(self.simulator.write_kubeconfig(folder / "kubeconfig"), None)
-        clusters.add(NAME, kubeconfig, {"allow_actions": True}, actor=None)
+        clusters.add(NAME, kubeconfig, options_for(self.simulator), actor=None)
         self.read()
         self.scrape()
         self.simulator.run(lambda world: world.unshipped.clear())

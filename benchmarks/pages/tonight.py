@@ -16,12 +16,18 @@ from apps.paging.services import silences
 from apps.pastes import services as pastes
 from apps.remediation import selectors
 from apps.remediation.services import decisions, execution, sweeps
+from apps.slos.services import evaluation
+from apps.training.services import reports, watching
 from apps.tuning.models import Trial
+from apps.workloads.services import following
 from benchmarks.pages.fleet import Fleet
+from gpufleet.demo import promises
 from gpufleet.demo.history import failing, troubles
 from gpufleet.demo.history.clock import Clock
 from gpufleet.demo.history.past import Past
+from gpufleet.domain.progress import Report
 from gpufleet.simulator import FaultError
+from gpufleet.simulator.world import World
 
 # Of different causes, or they would be one incident.
 _FAULTS = (
@@ -63,6 +69,34 @@ def add_peoples_work(fleet: Fleet) -> None:
     notes.add(incident, "Asked the job's team to hold their retries.", actor=actor)
     pastes.diagnose([("dmesg.txt", io.BytesIO(_HUNG.format(pci="0000:18:00").encode()))], actor=actor)
     Trial.objects.create(by=actor, hours=1, present={}, changes={})
+
+
+def add_progress(fleet: Fleet) -> None:
+    """The jobs' reports, with a straggler where there is room for one, and SLOs of which one burns."""
+    cluster, simulator = fleet.cluster, fleet.simulator
+    for fault in ("straggler", "hang", "slow_replica"):
+        with suppress(FaultError):
+            simulator.inject(fault)
+    for namespace, report in simulator.run(_reports):
+        reports.take(cluster, namespace, report)
+    for is_inference in (True, False):
+        promises.agree(cluster, fleet.people["manager"], inference=is_inference)
+    while following.follow_some(cluster):
+        pass
+    watching.keep_up()
+    fleet.keep_fresh()
+    for slo in cluster.slos.all():
+        evaluation.evaluate(slo.pk)
+    fleet.diagnose()
+
+
+def _reports(world: World) -> list[tuple[str, Report]]:
+    found = []
+    for course in (each for each in world.courses if each.is_running):
+        past, ranks = list(course.catch_up(world.now())), range(len(course.seats) if course.all_ranks else 1)
+        present = [course.report(rank, world.now()) for rank in ranks]
+        found += [(course.workload.program.namespace, report) for report in (*past, *present)]
+    return found
 
 
 def hang_firmware(fleet: Fleet, count: int) -> None:

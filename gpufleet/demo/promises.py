@@ -23,12 +23,13 @@ _TRAINING = {
 _USUAL_MS = {"pool": 4, "connect": 12, "gateway": 18, "input": 15, "queue": 40, "prefill": 210, "render": 16}
 
 
-def agree(cluster: Cluster, manager: User) -> None:
-    for indicator in Indicator:
-        terms = _CHAT if indicator.is_inference else _TRAINING
+def agree(cluster: Cluster, manager: User, *, inference: bool) -> None:
+    for indicator in (each for each in Indicator if each.is_inference == inference):
+        terms = _CHAT if inference else _TRAINING
         target = {"target": 0.995} if indicator is Indicator.FIRST_OUTPUT else {}
         definitions.agree(cluster, indicator, terms | target, actor=manager)
-    studies.make([], _timings(), slo=None, budget_ms=500, actor=manager)
+    if inference:
+        studies.make([], _timings(), slo=None, budget_ms=500, actor=manager)
 
 
 def _timings() -> list[dict[str, float]]:

@@ -28,17 +28,17 @@ ACCOUNTS = {
 }
 NAMESPACES = ("research", "vision", "speech", "serving")
 OPENING_FAULTS = (
+    "hang",
+    "straggler",
+    "slow_replica",
     "unplaceable_pod",
     "quota_refusal",
     "gpu_oom",
     "illegal_access",
     "gpu_off_bus_no_kernel_log",
     "gpu_off_bus",
-    "straggler",
-    "hang",
-    "slow_replica",
 )
-FIRST_SCRAPE_SECONDS = 180
+FIRST_SCRAPE_SECONDS, FIRST_REPORTS_SECONDS = 180, 30
 
 
 @dataclass
@@ -99,4 +99,7 @@ def _open(stage: Stage, nodes: int, url: str, token: str) -> None:
     cluster = Cluster.objects.get(name=CLUSTER)
     issued = {name: tokens.issue_ingest(cluster, f"{CLUSTER}/{name}", namespace=name) for name in NAMESPACES}
     stage.simulator.report_progress(url, issued)
-    promises.agree(cluster, users.named("manager"))
+    promises.agree(cluster, users.named("manager"), inference=True)
+    # The jobs first tell of their past, which those SLOs then count.
+    time.sleep(FIRST_REPORTS_SECONDS)
+    promises.agree(cluster, users.named("manager"), inference=False)

@@ -34,7 +34,9 @@ class Reporter:
         now = self._world.now
         if not course.is_running:
             return
-        for report in list(course.catch_up(sent_at := now())):
+        past = list(course.catch_up(sent_at := now()))
+        # The present comes first, or an old run would for a moment be the latest, and seem hung.
+        for report in [course.report(0, sent_at), *past] if past else ():
             await self._post(session, course, report)
         for rank in range(len(course.seats) if course.all_ranks else 1):
             run, is_stalled = course.run, bool(course.stuck and now() - course.stuck[1] > HANG_SECONDS / 2)

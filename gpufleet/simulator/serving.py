@@ -28,7 +28,10 @@ Labels = dict[str, str]
 
 
 def replicas(world: World) -> list[Pod]:
-    return [pod for pod in world.pods.values() if pod.workload.name == SERVICE and pod.state is State.RUNNING]
+    """Those of the first of its largest deployments."""
+    deployments = (pod.workload for pod in world.pods.values() if pod.program.name == SERVICE)
+    largest = min(deployments, key=lambda each: (-len(each.pods), each.name), default=None)
+    return [pod for pod in largest.pods if pod.state is State.RUNNING] if largest else []
 
 
 def prometheus(world: World) -> web.Application:

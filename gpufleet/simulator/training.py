@@ -38,7 +38,7 @@ class Run:
             self.recent[-1][:2] if self.recent else (self.from_step, self.began_at + self.startup_seconds)
         )
         while True:
-            took = INPUT + COMPUTE * (SLOWER if at >= slow_since else 1) + TRANSFER + 0.02 * math.sin(step)
+            took = INPUT + COMPUTE * (SLOWER if at >= slow_since else 1) + TRANSFER + 0.015 * _noise(step)
             at += took + SAVE_SECONDS * (step in self.saves)
             if at > until:
                 return
@@ -154,7 +154,7 @@ def _noise(*key: object) -> float:
 
 def _crashes(name: str, started_at: float, now: float) -> list[float]:
     """About one in eight hours, after each of which the launcher began again in the same pods."""
-    count = int((now - started_at) / (8 * 3600))
+    count = int((now - 600 - started_at) / (8 * 3600))
     return [started_at + (number + 0.55 + 0.35 * _noise(name, number)) * 8 * 3600 for number in range(count)]
 
 

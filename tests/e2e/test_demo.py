@@ -101,6 +101,31 @@ def raw_text(page):
     return line.inner_text()
 
 
+def test_a_hang_a_straggler_and_a_burning_slo_are_each_found(page):
+    sign_in(page)
+
+    def open_incident(title):
+        page.goto("/incidents/")
+        page.get_by_role("link", name=re.compile(title)).click()
+
+    open_incident(r"A slow replica on gpu-node-\d+ holds back Interactive chat")
+    expect(page.locator("#slo-card")).to_contain_text("Burning")
+    expect(page.locator("#replicas")).to_contain_text("The others can take its load")
+    page.locator("#slo-card").get_by_role("link").click()
+    expect(page.locator(".figure .main-svg").first).to_be_visible()
+    assert_usable(page)
+    open_incident(r"hangs: rank \d+ on gpu-node-\d+ is stuck outside the collective")
+    expect(page.locator("#ranks-card")).to_contain_text("Waiting in all_reduce")
+    open_incident(r"Rank \d+ on gpu-node-\d+ slows .* in its compute phase")
+    page.get_by_role("link", name="The heat map").click()
+    expect(page.locator("#heat .main-svg").first).to_be_visible()
+    page.get_by_role("button", name="Record the result").click()
+    expect(page.locator("#swap .list")).to_contain_text("stayed with the machine")
+    page.get_by_role("link", name="Overview").click()
+    expect(page.locator("#goodput .main-svg").first).to_be_visible()
+    assert_usable(page)
+
+
 def test_an_injected_fault_appears_in_the_list_without_a_reload(page):
     sign_in(page, "approver")
     page.goto("/incidents/")

@@ -27,6 +27,7 @@ pytestmark = pytest.mark.django_db
 
 OPEN_TO_ALL = r"/accounts/(login|logout|oidc/\w+)/|/scripts/.*"
 INGEST = r"/api/v1/ingest/\w+/"
+PROGRESS = "/api/v1/ingest/progress/"
 SIGNED = r"/api/v1/actions/\{pk\}/report/"
 AUDITED_READ = "/bundle/"
 OWN_ACCOUNT = r"/accounts?/.*"
@@ -40,7 +41,8 @@ WRITERS = {
     r"/diagnose/": "viewer responder approver manager admin",
     r"/connect.*|/people/.*|.*/routes/.*|.*/(limit|exclude|preauthorise|override|policy)/": "admin",
     r".*/(approve|reject|start|reset|retire)/": "approver admin",
-    r".*/sign-off/": "manager admin",
+    r"/jobs/reporting/": "admin",
+    r".*/sign-off/|.*/slos/.*": "manager admin",
     r".*": "responder approver manager admin",
 }
 # Enough for many routes to get past their forms, and so to the check that matters.
@@ -108,10 +110,15 @@ def requests_of(site):
 
 def test_nobody_and_an_ingest_token_get_nowhere(site):
     sender = Client(headers={"Authorization": f"Bearer {tokens.issue_ingest(site.cluster, 'agents')}"})
+    trainer = tokens.issue_ingest(site.cluster, "jobs", namespace="research")
+    trainer = Client(headers={"Authorization": f"Bearer {trainer}"})
     for shape, method, url in requests_of(site):
-        for client, refusal in ((Client(), 401), (sender, 403)):
+        callers = [(Client(), 401, "")] + [(sender, 403, INGEST), (trainer, 403, PROGRESS)] * (
+            "/api/" in shape
+        )
+        for client, refusal, own in callers:
             reply, _ = ask(client, method, url)
-            if re.fullmatch(OPEN_TO_ALL, shape) or (client is sender and re.fullmatch(INGEST, shape)):
+            if re.fullmatch(OPEN_TO_ALL, shape) or re.fullmatch(own, shape):
                 assert reply.status_code < 500, url
             elif shape.startswith("/api/v1/"):
                 assert reply.status_code == (403 if re.fullmatch(SIGNED, shape) else refusal), url

@@ -3,7 +3,7 @@
 import base64
 import json
 import subprocess
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack
 from urllib.parse import parse_qsl
 
 import pytest
@@ -17,24 +17,11 @@ from apps.telemetry import selectors as telemetry
 from gpufleet.domain.telemetry import Field
 from tests.support import programs
 from tests.support.deploying import CHART
+from tests.support.monitoring import running
 from tests.support.product import Product
 from tests.support.scripted_server import scripted_server
 
 PASSWORD = "reader:s3cret"
-
-
-@contextmanager
-def running(name, folder, config, *flags):
-    (folder / f"{name}.yml").write_text(yaml.safe_dump(config))
-    address = f"127.0.0.1:{programs.free_ports(1)[0]}"
-    command = [programs.require(name), f"--config.file={name}.yml", f"--web.listen-address={address}", *flags]
-
-    def ready():
-        with suppress(urllib3.exceptions.HTTPError):
-            return urllib3.request("GET", f"http://{address}/-/ready", retries=False).status == 200
-
-    with programs.running(command, log=folder / f"{name}.log", ready=ready, cwd=folder):
-        yield address
 
 
 class Monitoring:

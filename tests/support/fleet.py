@@ -20,6 +20,7 @@ from apps.evidence.services import failures
 from apps.incidents import selectors
 from apps.incidents.services.review import review_cluster
 from apps.inventory.models import Cluster
+from apps.training.services import watching
 from gpufleet.connectors.kubernetes import RESOURCES
 from gpufleet.simulator.host import GPU, Holder
 from tests.support.bed import Host
@@ -46,7 +47,7 @@ def merged(base, patch):
 class Fleet:
     def __init__(self, clock, name="lab"):
         self.clock, self.hosts, self.objects = clock, {}, {}
-        self.servers = ExitStack()
+        self.servers, self.follows_jobs = ExitStack(), False
         self.cluster = Cluster.objects.create(name=name)
         self.connection = Connection.objects.create(
             cluster=self.cluster, server="https://127.0.0.1:1", exporter_route="direct"
@@ -80,6 +81,8 @@ class Fleet:
         self.cluster.sources.update(outcome=SourceState.OK, last_success_at=timezone.now())
         Cluster.objects.filter(pk=self.cluster.pk).update(read_at=timezone.now())
         conditions.check(self.cluster.pk)
+        if self.follows_jobs:
+            watching.keep_up()
         review_cluster(self.cluster.pk)
 
     def put(self, resource, body):

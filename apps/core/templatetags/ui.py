@@ -69,7 +69,16 @@ def duration(span: timedelta | float | None) -> str:
 @register.filter
 def percent(share: float | None, digits: int = 1) -> str:
     """A share from 0 to 1, as `70.9%`. Nothing for what is unknown."""
-    return f"{share:,.{digits}%}" if isinstance(share, int | float) else ""
+    if not isinstance(share, int | float):
+        return ""
+    # Only the whole is 100%.
+    return f"{min(share, 1 - 10 ** -(digits + 2)) if share < 0.999_999_999 else share:,.{digits}%}"
+
+
+@register.filter
+def about(seconds: float) -> str:
+    """An estimate, with no false precision: `20 min`."""
+    return formats.duration(60 * round(seconds / 60) if seconds > 120 else seconds)
 
 
 @register.filter

@@ -145,8 +145,6 @@ def _signals(slo: Slo, now: datetime) -> Iterator[Signal]:
     pods = slo.cluster.pods.live().filter(namespace__in=slo.namespaces, wants_gpus=True)
     for found in [each for each in slo.replicas if each.state == "slow"][:MOST_SLOW]:
         if pod := pods.filter(name=found.replica.pod).first():
-            slow = signal(
-                JobKind.SLOW_REPLICA, f"pod {pod.pk}", f"{pod}: {found.summary} {found.spare_summary}"
-            )
+            slow = signal(JobKind.SLOW_REPLICA, f"pod {pod.pk}", f"{pod} is slow. {found.summary}")
             slow.pod, slow.node_id = pod, pod.node_id
             yield slow

@@ -62,28 +62,56 @@ def step_times(job: Overview) -> Figure | None:
 
 
 def heat_map(found: Stragglers) -> Figure | None:
+    """Drawn as bars, since Plotly's own heat map needs an inline style that the pages do not allow."""
     table, nodes = found.comparison, {place.rank: place.node for place in found.places}
-    if not table.rows:
+    cells = [
+        (row, column, z) for row, values in enumerate(table.excess_percent) for column, z in enumerate(values)
+    ]
+    if not cells:
         return None
-    ranks, slow = [str(rank) for rank in table.rows], [str(each.rank) for each in table.stragglers]
     heat = {
-        "type": "heatmap",
-        "x": [str(step) for step in table.steps],
-        "y": ranks,
-        "z": table.excess_percent,
-        "text": [[figures.text(nodes.get(rank, ""))] * len(table.steps) for rank in table.rows],
-        "zmin": 0,
-        "zmax": max(20, *(150 * each.excess for each in table.stragglers), 0),
-        "colorscale": [[0, "--hover"], [0.25, "--warning"], [1, "--critical"]],
-        "colorbar": {"ticksuffix": "%", "thickness": 10, "outlinewidth": 0},
-        "xgap": 1,
-        "ygap": 1,
-        "hovertemplate": "Rank %{y} on %{text}<br>Step %{x}: %{z:+.1f}% against its peers<extra></extra>",
+        "type": "bar",
+        "orientation": "h",
+        "base": [column - 0.47 for _, column, _ in cells],
+        "x": [0.94] * len(cells),
+        "y": [row for row, _, _ in cells],
+        "marker": {
+            "color": [z for _, _, z in cells],
+            "cmin": 0,
+            "cmax": max([20, *(120 * each.excess for each in table.stragglers)]),
+            "colorscale": [[0, "--hover"], [0.4, "--warning"], [1, "--critical"]],
+            "colorbar": {"ticksuffix": "%", "thickness": 10, "outlinewidth": 0},
+            "line": {"width": 0},
+        },
+        "hovertext": [
+            f"Rank {table.rows[row]} on {figures.text(nodes.get(table.rows[row], ''))}<br>Step"
+            f" {table.steps[column]:,}: {z:+.1f}%"
+            for row, column, z in cells
+        ],
+        "hoverinfo": "text",
     }
-    every = max(len(ranks) // 8, 1)
-    near = {
-        ranks[i] for s in slow if s in ranks for i in range(len(ranks)) if abs(i - ranks.index(s)) < every / 2
-    }
-    ticks = [*(rank for rank in ranks[::every] if rank not in near), *slow[:1]]
-    rows = figures.axis("Rank", type="category", autorange="reversed", tickvals=ticks, showgrid=False)
-    return figures.figure([heat], figures.axis("Step", type="category", nticks=6, showgrid=False), rows)
+    slow, every = [table.rows.index(each.rank) for each in table.stragglers[:1]], max(len(table.rows) // 8, 1)
+    ticks = [
+        *(row for row in range(0, len(table.rows), every) if all(2 * abs(row - s) > every for s in slow)),
+        *slow,
+    ]
+    steps = range(1, len(table.steps), max(len(table.steps) // 4, 1))
+    return figures.figure(
+        [heat],
+        figures.axis(
+            "Step",
+            tickvals=list(steps),
+            ticktext=[f"{table.steps[i]:,}" for i in steps],
+            range=[-0.5, len(table.steps) - 0.5],
+            showgrid=False,
+        ),
+        figures.axis(
+            "Rank",
+            tickvals=ticks,
+            ticktext=[str(table.rows[i]) for i in ticks],
+            autorange="reversed",
+            showgrid=False,
+        ),
+        barmode="overlay",
+        bargap=0.1,
+    )

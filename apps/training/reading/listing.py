@@ -23,9 +23,7 @@ def jobs() -> QuerySet[Job]:
 class JobFilter(InCluster):
     namespace = filters.CharFilter(max_length=63)
     q = filters.CharFilter(method="named", max_length=320, label="Part of its name, or of namespace/name")
-    state = filters.ChoiceFilter(
-        choices=[("live", "Running or waiting"), *JobState.choices], method="in_state"
-    )
+    state = filters.ChoiceFilter(choices=[("live", "Not ended"), *JobState.choices], method="in_state")
 
     def named(self, found: QuerySet[Job], _field: str, text: str) -> QuerySet[Job]:
         namespace, slash, name = text.rpartition("/")

@@ -8,6 +8,8 @@ from typing import IO
 import msgspec
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Max, Min, Value
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from apps.accounts.models import Role, User
@@ -50,7 +52,7 @@ def add(job: Job, files: Sequence[tuple[str, IO[bytes]]], *, actor: User) -> Han
             Run.objects.filter(pk=hang.run_id or 0).update(due_at=now)
             hangs.compare(hang)
             return hang
-        hang = Hang(job=job, began_at=_stuck_since(ranks.found, now), ended_at=now, by=actor)
+        hang = Hang(job=job, began_at=_stuck_since(job, ranks.found, now), ended_at=now, by=actor)
         verdict = hangs.judge(hang, ranks.found, 0, ranks.names)
         if verdict.sort is not Sort.NONE and job.pods.exists():
             said = hangs.verdict_signal(hang, verdict)
@@ -84,11 +86,15 @@ def _joined(known: Whereabouts, new: Whereabouts) -> Whereabouts:
     return Whereabouts(new.trace or known.trace, new.stack or known.stack, known.phase)
 
 
-def _stuck_since(ranks: Mapping[int, Whereabouts], now: datetime) -> datetime:
+def _stuck_since(job: Job, ranks: Mapping[int, Whereabouts], now: datetime) -> datetime:
+    """By the dumps' clocks if the job ran then, and else the last moment at which it did."""
     calls = (call for each in ranks.values() if each.trace for call in each.trace.calls)
     first = min((call.at for call in calls if not call.done), default=0)
-    is_believable = 0 <= now.timestamp() - first < settings.EVIDENCE_DAYS * 86_400
-    return datetime.fromtimestamp(first, UTC) if is_believable else now
+    span = job.pods.aggregate(
+        start=Min("started_at", default=now), end=Max(Coalesce("ended_at", Value(now)), default=now)
+    )
+    is_believable = span["start"].timestamp() <= first <= span["end"].timestamp()
+    return datetime.fromtimestamp(first, UTC) if is_believable else span["end"]
 
 
 def _store(job: Job, ranks: Mapping[int, Whereabouts], now: datetime) -> None:

@@ -51,7 +51,14 @@ _WORDS = {
 }
 IN_READING_ORDER = tuple(_WORDS)
 # What the choice of an interval between checkpoints, and being interrupted, cost.
-WASTE = (Category.DISCARDED, Category.SAVE, Category.DETECTION, Category.REPLACEMENT, Category.RESTORE)
+WASTE = (
+    Category.DISCARDED,
+    Category.SAVE,
+    Category.DETECTION,
+    Category.REPLACEMENT,
+    Category.RESTORE,
+    Category.STARTUP,
+)
 
 
 @dataclass(frozen=True)

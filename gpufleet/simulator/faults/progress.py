@@ -17,7 +17,7 @@ SLOW_FOR_SECONDS = 45 * 60
 )
 def hang(world: World, named: Host | None) -> Outcome:
     course, rank, pod, host, _ = _rank(world, named)
-    course.stuck = rank, world.now()
+    course.stuck = rank, _start(world, course)
     return Outcome(
         f"Rank {rank} of {course.workload.name}, on {host.name}, is stuck in its loader.", host, pod=pod
     )
@@ -26,8 +26,7 @@ def hang(world: World, named: Host | None) -> Outcome:
 @fault("One rank is slow", "One GPU's clock is held down, and every other rank waits for it at each step.")
 def straggler(world: World, named: Host | None) -> Outcome:
     course, rank, pod, host, gpu = _rank(world, named)
-    # Where nobody has listened yet, it may as well have begun a while ago.
-    host.held_clocks[gpu] = world.now() - (0 if course.run else 600)
+    host.held_clocks[gpu] = _start(world, course)
     world.play(_hold(world, host, gpu))
     return Outcome(
         f"Rank {rank} of {course.workload.name} is slow on GPU {gpu} of {host.name}.",
@@ -68,10 +67,16 @@ def _rank(world: World, named: Host | None) -> tuple[Course, int, Pod, Host, int
         seats = [(rank, pod, pod.host, gpu) for rank, (pod, gpu) in enumerate(course.seats) if pod.host]
         is_well = all(pod in running_pods(world, host) and not host.held_clocks for _, pod, host, _ in seats)
         if is_well and (fitting := [seat for seat in seats[1:] if named in (None, seat[2])]):
+            world.disturbed.update(host.name for _, _, host, _ in seats)
             return course, *fitting[len(fitting) * 2 // 3]
     raise FaultError(
         f"No untroubled job whose ranks all report runs on {named.name if named else 'any node'}."
     )
+
+
+def _start(world: World, course: Course) -> float:
+    """Where nobody has listened yet, it may as well have begun a while ago."""
+    return world.now() - (0 if course.run else 300)
 
 
 def _hold(world: World, host: Host, gpu: int) -> Script:

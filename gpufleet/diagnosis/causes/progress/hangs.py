@@ -59,7 +59,7 @@ CAUSES = [
         blames=Blame.OTHER,
         explained_by=_MACHINES,
         title="{job:A job} hangs: {who}{on} is stuck outside the collective",
-        summary="Its GPU is not involved.",
+        summary="Nothing points at its GPU.",
         checks=[
             _STACK,
             Step(
