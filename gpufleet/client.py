@@ -44,6 +44,13 @@ MOST_STEPS, MOST_SPANS, MOST_RESULTS, MOST_CALLS = 32, 256, 64, 200
 TIMEOUT_SECONDS, EXIT_SECONDS = 10, 2
 # A rank says where it is stuck after this long, or ten of its steps, without one.
 STALL_SECONDS = 60
+# Where torchrun, Open MPI, MPICH and Slurm give the rank, the world's size and the local rank.
+LAUNCHERS = (
+    ("RANK", "WORLD_SIZE", "LOCAL_RANK"),
+    ("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK"),
+    ("PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID"),
+    ("SLURM_PROCID", "SLURM_NTASKS", "SLURM_LOCALID"),
+)
 
 Record = dict[str, Any]
 
@@ -100,13 +107,16 @@ class Reporter:
 
     @contextmanager
     def phase(self, name: str) -> Iterator[None]:
-        """Times `input`, `compute` or `communication` by the host's clock."""
+        """Times `input`, `compute` or `communication` by the host's clock, less any phase within it."""
         began, outer, self._phase = time.monotonic(), self._phase, str(name)
         self._step_began = began if math.isnan(self._step_began) else self._step_began
         try:
             yield
         finally:
-            self._phases[self._phase] = self._phases.get(self._phase, 0) + time.monotonic() - began
+            took = time.monotonic() - began
+            self._phases[self._phase] = self._phases.get(self._phase, 0) + took
+            if outer in PHASES:
+                self._phases[outer] = self._phases.get(outer, 0) - took
             self._phase = outer
 
     @_harmless
@@ -157,6 +167,8 @@ class Reporter:
         if self._last:
             with self._lock:
                 self._first, self._last, self._steps, self._step_began = None, None, [], math.nan
+                # Saves that were not yet sent belong to the run that is over.
+                self._spans = {}
                 self._began, self._about["run"] = time.monotonic(), uuid.uuid4().hex
         self._restore = {"at": time.monotonic()}
 
@@ -198,12 +210,13 @@ class Reporter:
         if not (self._url and self._token):
             raise ValueError("Set GPUFLEET_URL and GPUFLEET_TOKEN, or nothing is reported.")
         env, gpu = os.environ, str(gpu)
+        own_rank, own_size, local = next((each for each in LAUNCHERS if each[0] in env), LAUNCHERS[0])
         self._about = {
             "pod": str(pod) or env.get("POD_NAME") or socket.gethostname(),
             "run": uuid.uuid4().hex,
-            "rank": int(env.get("RANK", 0) if rank is None else rank),
-            "world_size": int(env.get("WORLD_SIZE", 1) if size is None else size),
-            "local_rank": int(env["LOCAL_RANK"]) if "LOCAL_RANK" in env else None,
+            "rank": int(env.get(own_rank, 0) if rank is None else rank),
+            "world_size": int(env.get(own_size, 1) if size is None else size),
+            "local_rank": int(env[local]) if local in env else None,
             "group": str(group)[:60],
             "gpu": gpu[:60],
             "hang_seconds": hang_seconds and float(hang_seconds),
@@ -227,7 +240,14 @@ class Reporter:
     def _note(self, kind: str, step: int, **times: float) -> None:
         key = kind, _whole(step)
         with self._lock:
-            self._spans[key] = {**self._spans.get(key, {}), "kind": kind, "step": key[1], **times}
+            # One that begins again at the same step has not ended.
+            known = {name: value for name, value in self._spans.get(key, {}).items() if name != "seconds"}
+            self._spans[key] = {
+                **(known if "at" in times else self._spans.get(key, {})),
+                "kind": kind,
+                "step": key[1],
+                **times,
+            }
             if len(self._spans) > MOST_SPANS:
                 del self._spans[next(iter(self._spans))]
 
@@ -241,7 +261,7 @@ class Reporter:
             patience = limit / 2 if limit else max(STALL_SECONDS, 10 * (last or {}).get("seconds", 0))
             is_stalled = bool(last) and self._phase != "pause" and now - self._moved > patience + spread
             if is_stalled and self._told != self._moved:
-                self._due = min(self._due, now + spread) if self._every > 0 else self._due
+                self._due = min(self._due, now) if self._every > 0 else self._due
             if now >= self._due:
                 self._send(is_stalled and self._told != self._moved)
         self._send(False)

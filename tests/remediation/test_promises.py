@@ -53,7 +53,8 @@ def test_a_slow_replica_is_evicted_only_if_the_others_can_take_its_load(site):
     assert gate(site.request("drain", TRAINING), "error_budget").verdict == "pass"
 
     assert site.finish(site.approve(eviction)).state == "succeeded"
-    assert [bool(site.controls.pod(*key.split("/"))) for key in (slow, fast)] == [False, True]
+    left = {f"serving/{pod.metadata.name}" for pod in site.controls.pods_in("serving")}
+    assert (slow in left, fast in left) == (False, True)
     assert site.cordoned() == set()
 
 

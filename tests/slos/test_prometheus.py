@@ -200,3 +200,6 @@ def test_the_slow_replica_is_shown_beside_the_rest_and_joins_its_services_incide
         True,
     )
     assert "can take its load" in client_of("viewer").get(f"/panels/incidents/{incident.pk}/slos/").text
+
+    standing(fleet, slo, SILENT + 1200)
+    assert fleet.signals(kind="slow_replica", ongoing=True)

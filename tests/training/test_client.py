@@ -120,11 +120,13 @@ def test_a_save_that_fails_is_not_durable_and_a_rollback_begins_a_new_run(heard)
     report.step(5)
     with pytest.raises(OSError, match="full"), report.checkpoint(5):
         raise OSError("full")
+    report._send(False)
+    report.durable(5)
     report.restored(2)
     report.step(3)
     report.close()
 
-    assert [span.durable_age for span in heard[-1].spans] == [None]
+    assert [span.durable_age for each in heard for span in each.spans] == [None]
     assert (heard[-1].run != heard[0].run, [step.step for step in heard[-1].steps]) == (True, [3])
 
 
@@ -135,3 +137,20 @@ def test_the_one_file_runs_with_nothing_installed_and_sends_at_exit(heard, tmp_p
     subprocess.run([sys.executable, "-S", "-c", script], cwd=tmp_path, check=True, timeout=60)
 
     assert heard[-1].steps[-1].step == 7
+
+
+def test_nested_phases_a_second_pause_and_mpis_ranks(heard, monkeypatch):
+    monkeypatch.setenv("OMPI_COMM_WORLD_RANK", "3")
+    monkeypatch.setenv("OMPI_COMM_WORLD_SIZE", "4")
+    report = Reporter(heard.url, "secret")
+    with report.phase("compute"), report.phase("communication"):
+        threading.Event().wait(0.2)
+    report.step(1)
+    with report.pause():
+        pass
+    with report.pause():
+        report.close()
+
+    [step], last = heard[-1].steps, heard[-1]
+    assert (last.rank, last.world_size, last.spans[0].seconds) == (3, 4, None)
+    assert step.compute < step.communication

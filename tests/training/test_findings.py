@@ -218,3 +218,26 @@ def test_a_rerun_in_another_job_is_the_third_voter(job):
 
     # It named a GPU of another node, which is not believed.
     assert job.get("results")["comparisons"][0]["outliers"][0]["uuid"] == job.fleet.hosts["n1"].uuids[5]
+
+
+def test_a_save_within_a_pause_and_an_untimed_first_step_are_no_hang(job):
+    job.send(steps=[{"step": 1, "age": 0}])
+    job.idle(600)
+    saved = {"kind": "checkpoint", "step": 100, "age": 0, "seconds": 0}
+    job.work(2, 100, 100, spans=[{"kind": "pause", "step": 100, "age": 0}, saved])
+    job.idle(600)
+
+    assert job.fleet.incidents() == []
+
+
+def test_a_restart_that_never_gets_to_its_first_step_is_a_hang(job):
+    job.work(1, 100, 100)
+    job.stop()
+    job.fleet.step(60)
+    job.start().send()
+    job.fleet.wait(1500)
+    job.idle(120)
+    assert job.fleet.incidents() == []
+
+    job.idle(240)
+    assert "no step since it began again" in job.incident().diagnosis.body["summary"]

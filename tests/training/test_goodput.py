@@ -198,3 +198,14 @@ def test_an_admin_makes_a_token_on_the_page_and_the_list_finds_the_job(job):
         True,
         False,
     ]
+
+
+def test_a_job_that_steps_on_after_losing_a_pod_was_not_interrupted(job):
+    job.work(1, 60, 3600)
+    job.fleet.delete("pods", job.pod(3))
+    job.fleet.add_pod("train-evaluator", [5], job="train")
+    job.fleet.step(0)
+    job.work(61, 600, 32_400)
+
+    assert endings(job) == [""]
+    assert minutes(job) == {"at_risk": 600}

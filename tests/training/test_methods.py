@@ -10,10 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
+from apps.training import samples
 from gpufleet.analysis.training import checkpoints, corruption, goodput, stragglers
 from gpufleet.analysis.training.attempts import Attempt, Ending, Hold
 from gpufleet.analysis.training.corruption import Outcome, Vote
 from gpufleet.analysis.training.goodput import Category, Run, Save, Span
+from gpufleet.domain.progress import Step
 
 M, C, R = 11_135.08, 30, 600
 
@@ -213,3 +215,11 @@ def test_agreement_after_a_reduction_proves_little():
     )
 
     assert (found.outcome, "after a reduction" in found.blind_spots[0]) == (Outcome.IDENTICAL, True)
+
+
+def test_rank_0_keeps_the_sparse_steps_that_ranks_which_seldom_report_have():
+    kept = b""
+    for first in range(1, 3000, 10):
+        kept = samples.with_steps(kept, [Step(n, 0, 1) for n in range(first, first + 10)], is_frequent=True)
+
+    assert set(range(1536, 3000, 16)) <= set(samples.timings("", kept).steps.tolist())

@@ -62,7 +62,9 @@ def evaluate(slo_id: int) -> None:
             slo.due_at = now + (WHILE_FILLING if is_filling and not problem else EVERY)
             slo.save(update_fields=["found", "compared", "due_at", "counted_from", "counted_until"])
             # With no figures, a replica that was slow is not known to be fast.
-            ours = own_signals(slo).exclude(kind=JobKind.SLOW_REPLICA) if problem else own_signals(slo)
+            judged = [each.replica.pod for each in slo.replicas if each.state != "unknown"]
+            unjudged = slo.cluster.pods.live().exclude(name__in=judged)
+            ours = own_signals(slo).exclude(kind=JobKind.SLOW_REPLICA, pod__in=unjudged)
             is_watched = Connection.objects.filter(cluster=slo.cluster_id).exists()
             signals.hold_only(
                 ours if is_watched else own_signals(slo), _signals(slo, now) if is_watched else (), now

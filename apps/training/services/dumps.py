@@ -50,7 +50,7 @@ def add(job: Job, files: Sequence[tuple[str, IO[bytes]]], *, actor: User) -> Han
             known = hangs.whereabouts(hang)
             _store(job, {r: _joined(known.get(r, Whereabouts()), new) for r, new in ranks.found.items()}, now)
             Run.objects.filter(pk=hang.run_id or 0).update(due_at=now)
-            hangs.compare(hang)
+            hangs.compare(hang, now + hangs.STILL_ARRIVING)
             return hang
         hang = Hang(job=job, began_at=_stuck_since(job, ranks.found, now), ended_at=now, by=actor)
         verdict = hangs.judge(hang, ranks.found, 0, ranks.names)

@@ -22,16 +22,18 @@ from gpufleet.domain.signals import Origin
 from gpufleet.parsers.redact import mask
 
 STEPS, SAVES = 10, 3
-FIRST_SAVE, LONGEST_PAUSE = timedelta(minutes=30), timedelta(hours=12)
+UNTIMED, LONGEST_PAUSE = timedelta(minutes=30), timedelta(hours=12)
 # After an outage of ours, every client has tried again within this time.
 BENEFIT_OF_DOUBT = timedelta(seconds=90)
+# In a job of more ranks than report in a second, this long with no new dump means that all have come.
+RANKS_A_SECOND, STILL_ARRIVING = 100, timedelta(seconds=5)
 SAMPLED_PODS, MOST_PLACED = 8, 8
 
 
 def watch(run: Run, now: datetime) -> tuple[Hang | None, datetime | None]:
     """The hang that holds, if any, and the time at which one could begin."""
     if run.stepped_at is None:
-        return None, None
+        return _at_start(run, now), None
     ranks = run.job.ranks.filter(heard_at__gte=run.began_at).aggregate(
         step=Max("stepped_at"), heard=Max("heard_at")
     )
@@ -50,16 +52,41 @@ def watch(run: Run, now: datetime) -> tuple[Hang | None, datetime | None]:
     if hang is None and is_overdue:
         hang = _opened(run, moved_at, is_heard, now)
     if hang:
-        compare(hang)
+        compare(hang, now)
     return hang, moved_at + limit
 
 
+def _at_start(run: Run, now: datetime) -> Hang | None:
+    """Only for a job that has made steps before, which says how long its start takes."""
+    if hang := run.hangs.filter(ended_at=None).first():
+        compare(hang, now)
+        return hang
+    since = run.restored_at or run.began_at
+    if now - since < UNTIMED or now - run.heard_at > UNTIMED or run.spans.filter(ended_at=None).exists():
+        return None
+    earlier = run.job.runs.exclude(first_step_at=None).last()
+    if not (earlier and earlier.first_step_at) or now - since < SAVES * (
+        earlier.first_step_at - earlier.began_at
+    ):
+        return None
+    busy, seen = _busy_gpus(run)
+    summary = f"It has made no step since it began again, and {busy} of the {seen} GPUs looked at are busy."
+    return (
+        Hang.objects.create(job=run.job, run=run, began_at=since, summary=summary)
+        if 2 * busy > seen
+        else None
+    )
+
+
 def _limit(run: Run) -> timedelta:
+    if not run.hang_seconds and run.step_seconds is None:
+        return UNTIMED
     return timedelta(seconds=run.hang_seconds or max(settings.HANG_SECONDS, STEPS * (run.step_seconds or 0)))
 
 
 def _last_move(run: Run, stepped_at: datetime) -> tuple[datetime, timedelta]:
-    span, limit = run.spans.last(), _limit(run)
+    lasting = run.spans.filter(ended_at=None, step__gte=run.last_step)
+    span, limit = lasting.last() or run.spans.last(), _limit(run)
     if span is None or (span.ended_at or span.began_at) < stepped_at - timedelta(seconds=1):
         return stepped_at, limit
     if span.ended_at:
@@ -68,7 +95,7 @@ def _last_move(run: Run, stepped_at: datetime) -> tuple[datetime, timedelta]:
         return span.began_at, max(limit, LONGEST_PAUSE)
     saves = Span.objects.filter(run__job=run.job_id, kind=span.kind).order_by("-pk")[:20]
     took = [save.ended_at - save.began_at for save in saves if save.ended_at]
-    return span.began_at, max(limit, SAVES * max(took) if took else FIRST_SAVE)
+    return span.began_at, max(limit, SAVES * max(took) if took else UNTIMED)
 
 
 def _opened(run: Run, moved_at: datetime, is_heard: bool, now: datetime) -> Hang | None:
@@ -113,12 +140,17 @@ def whereabouts(hang: Hang) -> dict[int, Whereabouts]:
     return {rank: msgspec.convert(each, Whereabouts) for rank, each in rows}
 
 
-def compare(hang: Hang) -> None:
+def compare(hang: Hang, now: datetime) -> None:
     """Only if a dump has come since the last time."""
     found = hang.job.dumps.filter(at__gt=hang.began_at).aggregate(count=Count("pk"), last=Max("at"))
-    if found["count"] and hang.run and hang.basis != (basis := f"{found['count']} {found['last']}"):
+    if not (found["count"] and hang.run):
+        return
+    # A large job's ranks take turns, and one whose turn is still to come is not missing.
+    size = hang.run.world_size
+    is_arriving = size > max(found["count"], RANKS_A_SECOND) and now - found["last"] < STILL_ARRIVING
+    if not is_arriving and hang.basis != (basis := f"{found['count']} {found['last']}"):
         hang.basis = basis
-        judge(hang, whereabouts(hang), hang.run.world_size, {})
+        judge(hang, whereabouts(hang), size, {})
 
 
 def judge(hang: Hang, ranks: Mapping[int, Whereabouts], size: int, names: Mapping[int, str]) -> Verdict:

@@ -82,7 +82,7 @@ def _take_rank(job: Job, pod: Pod, report: Report, now: datetime) -> None:
     rank.pod, rank.local_rank, rank.gpu, rank.group = pod, report.local_rank, report.gpu, report.group
     rank.heard_at = now
     if report.steps:
-        rank.samples = samples.with_steps(bytes(rank.samples), report.steps)
+        rank.samples = samples.with_steps(bytes(rank.samples), report.steps, is_frequent=report.rank == 0)
         latest = _ago(now, min(step.age for step in report.steps))
         rank.stepped_at = max(latest, rank.stepped_at or latest)
     if rank.pk:

@@ -22,7 +22,7 @@ from gpufleet.domain.signals import Origin
 
 ALARMING = (Outcome.OUTLIER, Outcome.DISAGREEMENT)
 # Of those that raised nothing, in each job or experiment.
-KEPT, MOST_NAMED = 200, 8
+KEPT, KEPT_FOR_RERUNS, MOST_NAMED = 200, 20_000, 8
 
 
 def take(job: Job, pod: Pod, report: progress.Report, due_at: datetime) -> None:
@@ -65,8 +65,9 @@ def compare(comparison: Comparison) -> None:
         if is_news and verdict.outcome is Outcome.DISAGREEMENT:
             _raise(results[-1].job, None, JobKind.RESULTS_DIFFER, f"For {comparison}: {verdict.summary}")
     quiet = Comparison.objects.filter(scope=comparison.scope, due_at=None).exclude(outcome__in=ALARMING)
+    most = KEPT_FOR_RERUNS if msgspec.convert(results[0].given, progress.Result).experiment else KEPT
     Comparison.objects.filter(
-        pk__in=list(quiet.order_by("-pk").values_list("pk", flat=True)[KEPT : KEPT + 5])
+        pk__in=list(quiet.order_by("-pk").values_list("pk", flat=True)[most : most + 5])
     ).delete()
 
 

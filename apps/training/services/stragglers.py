@@ -47,6 +47,9 @@ def watch(run: Run, now: datetime) -> Pacing:
     found = stragglers.compare(
         timings, frozenset(each.rank for each in before.stragglers) if before else frozenset()
     )
+    if found.lacking and before and before.stragglers:
+        # Too few steps in common show nothing, so they clear nothing.
+        return pacing
     seated = places.of(list(ranks.filter(rank__in=found.rows).defer("samples").order_by("rank")))
     best = pacing.best_transfer_seconds if before else None
     pacing.run, pacing.at = run, now

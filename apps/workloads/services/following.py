@@ -23,6 +23,8 @@ JOBS_A_TURN = 25
 # An attempt that ended this long ago is never worked out again, since its pods may be forgotten.
 SETTLED = timedelta(hours=12)
 REPORTING_EVERY, SILENT_EVERY = timedelta(minutes=2), timedelta(hours=1)
+# Longer than a pod's usual grace period, in which a doomed job still makes steps.
+STEPPING_ON = timedelta(minutes=3)
 _INSTANT = timedelta(microseconds=1)
 _STATES = {Ending.FINISHED: JobState.FINISHED, Ending.STOPPED: JobState.STOPPED}
 
@@ -75,6 +77,7 @@ def _rewritten(job: Job, pods: Sequence[Pod], runs: Sequence[Run], now: datetime
     pods = [pod for pod in pods if not (since and pod.ended_at and pod.ended_at <= since)]
     lives = [Life(pod.created_at, pod.started_at, pod.ended_at, pod.gpus, pod.node_name) for pod in pods]
     breaks = [*_of_pods(job, pods), *_of_lost_nodes(job, pods)]
+    breaks = [each for each in breaks if not any(_went_through(run, each.at) for run in runs)]
     breaks += _of_runs(runs, breaks)
     found = attempts.of(lives, breaks, [run.first_step_at for run in runs if run.first_step_at], since)
     if not found:
@@ -84,7 +87,7 @@ def _rewritten(job: Job, pods: Sequence[Pod], runs: Sequence[Run], now: datetime
         if runs
         else []
     )
-    found = [_judged(each, hangs, runs) for each in found]
+    found = [_judged(_placed(each, runs), hangs, runs) for each in found]
     if found == [each.value for each in stored[len(kept) :]]:
         return stored
     job.attempts.filter(number__gt=len(kept)).delete()
@@ -97,6 +100,21 @@ def _rewritten(job: Job, pods: Sequence[Pod], runs: Sequence[Run], now: datetime
         for number, each in enumerate(found, len(kept) + 1)
     )
     return [*kept, *Attempt.objects.bulk_create(rows)]
+
+
+def _went_through(run: Run, at: datetime) -> bool:
+    """A job can lose an evaluator or a spare replica, and step on."""
+    return bool(run.working_at and run.stepped_at and run.working_at < at < run.stepped_at - STEPPING_ON)
+
+
+def _placed(attempt: attempts.Attempt, runs: Sequence[Run]) -> attempts.Attempt:
+    """A job that makes steps has the pods that it needs, whatever others still wait."""
+    for run in runs:
+        start, end = run.working_at, attempt.ended_at
+        is_own = start and attempt.began_at <= run.began_at and (end is None or start < end)
+        if is_own and start and (attempt.placed_at is None or attempt.placed_at > start + STEPPING_ON):
+            return replace(attempt, placed_at=run.began_at)
+    return attempt
 
 
 def _judged(attempt: attempts.Attempt, hangs: Sequence[datetime], runs: Sequence[Run]) -> attempts.Attempt:
