@@ -16,7 +16,8 @@ _REVIEWS = "apps.postmortems.tasks"
 _AGENTS = "apps.agents.tasks"
 _JOBS = "apps.training.tasks"
 _SLOS = "apps.slos.tasks"
-TASK_MODULES = (_TASKS, _TRIALS, _ACTIONS, _PAGING, _REVIEWS, _AGENTS, _JOBS, _SLOS)
+_FLEET = "apps.reliability.tasks"
+TASK_MODULES = (_TASKS, _TRIALS, _ACTIONS, _PAGING, _REVIEWS, _AGENTS, _JOBS, _SLOS, _FLEET)
 
 
 def create_app() -> Celery:
@@ -38,6 +39,7 @@ def create_app() -> Celery:
             f"{_REVIEWS}.*": {"queue": "collect"},
             f"{_AGENTS}.*": {"queue": "collect"},
             f"{_JOBS}.*": {"queue": "collect"},
+            f"{_FLEET}.keep_up": {"queue": "collect"},
             f"{_SLOS}.*": {"queue": "watch"},
             f"{_ACTIONS}.advance": {"queue": "act"},
             f"{_ACTIONS}.keep_up": {"queue": "act"},

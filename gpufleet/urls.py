@@ -7,8 +7,8 @@ from django.urls import include, path
 from apps.core import plotly
 
 _NAMES = (
-    "operations dashboard postmortems paging remediation slos training agents feeds collection pastes"
-    " learning comparing incidents tuning catalog evidence telemetry inventory access activity"
+    "operations dashboard reliability postmortems paging remediation slos training agents feeds collection"
+    " pastes learning comparing incidents tuning catalog evidence telemetry inventory access activity"
 )
 _APPS = {name: import_module(f"apps.{name}.urls") for name in _NAMES.split()}
 

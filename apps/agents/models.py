@@ -17,6 +17,8 @@ class Agent(models.Model):
     clock_ahead_seconds = models.FloatField()
     spool_bytes = models.BigIntegerField()
     readings = models.JSONField(default=dict)
+    # By port, its counters as of `seen_at`. `readings` is rewritten only when more than traffic has changed.
+    ports = models.JSONField(default=dict)
     # The boot in which they were read, and a digest of them.
     boot_id = models.TextField(blank=True)
     digest = models.CharField(max_length=32, blank=True)

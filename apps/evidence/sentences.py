@@ -14,6 +14,7 @@ _SOURCES: dict[str, str] = {
     Origin.MONITOR: "Another monitor",
     Origin.PROGRESS: "The job's ranks",
     Origin.SLO: "SLO",
+    Origin.FLEET: "Nodes compared",
 }
 _PLAIN: dict[str, str] = {
     Kind.OFF_BUS: "The driver can no longer reach the GPU",

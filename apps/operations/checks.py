@@ -17,7 +17,7 @@ from apps.operations.models import SCHEDULER, Process
 from apps.operations.pulse import key_mark
 from apps.paging import selectors as paging
 from apps.paging.models import Route
-from gpufleet.diagnosis.wording import counted, listed
+from gpufleet.domain.words import counted, listed
 
 LATE_SECONDS, SKEW_SECONDS, ROLLUP_LATE_SECONDS = 60, 5, 3600
 # What stops without each.

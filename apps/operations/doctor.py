@@ -9,7 +9,7 @@ from apps.collection.models import Connection
 from apps.collection.services import clusters, prometheus
 from apps.core.errors import ServiceError
 from apps.operations.checks import Finding
-from gpufleet.diagnosis.wording import listed
+from gpufleet.domain.words import listed
 
 
 def findings() -> Iterator[Finding]:

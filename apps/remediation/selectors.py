@@ -20,7 +20,7 @@ from apps.remediation.models import (
     State,
     Validation,
 )
-from apps.remediation.models.actions import OPEN
+from apps.remediation.models.actions import FLEET, OPEN
 from gpufleet.domain.actions import Status
 from gpufleet.domain.signals import Kind, Origin, Role
 from gpufleet.safety.gates.fleet import ATTEMPT_DAYS
@@ -52,6 +52,11 @@ def steps(plan: Plan) -> list[Action]:
 
 def open_plans() -> QuerySet[Plan]:
     return Plan.objects.filter(pk__in=Action.objects.filter(state__in=OPEN).values("plan"))
+
+
+def open_node_plans() -> QuerySet[Plan]:
+    """A plan for the whole cluster names a node too, but is not about it."""
+    return open_plans().exclude(recipe=FLEET)
 
 
 def awaiting_approval() -> QuerySet[Plan]:

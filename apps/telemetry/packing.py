@@ -54,6 +54,7 @@ LAYOUTS: dict[int, tuple[str, ...]] = {
         "nvlink_recoveries",
     ),
 }
+LAYOUTS[2] = (*LAYOUTS[1], "nvlink_packed_ber", "power_limit_watts", "slowdown_celsius")
 LAYOUT = max(LAYOUTS)
 FIELDS = tuple(Field(name) for name in LAYOUTS[LAYOUT])
 

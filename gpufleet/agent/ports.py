@@ -13,6 +13,7 @@ COUNTERS = (
     "local_link_integrity_errors",
     "excessive_buffer_overrun_errors",
 )
+TRAFFIC = ("port_rcv_data", "port_xmit_wait")
 
 
 def read(host_root: Path) -> list[Port]:
@@ -26,6 +27,7 @@ def _port(folder: Path) -> Port:
     adapter = folder.parents[1]
     rate = re.match(r"[0-9]{1,5}(\.[0-9])?", _text(folder / "rate"))
     counters = {name: _text(folder / "counters" / name) for name in COUNTERS}
+    traffic = {name: _text(folder / "counters" / name) for name in TRAFFIC}
     return Port(
         name=re.sub(r"[^!-~]", "?", f"{adapter.name}/{folder.name}"),
         state=_text(folder / "state").rpartition(": ")[2].lower(),
@@ -34,6 +36,7 @@ def _port(folder: Path) -> Port:
         model=_text(adapter / "hca_type"),
         gigabits=float(rate[0]) if rate else 0,
         counters={name: int(text) for name, text in counters.items() if re.fullmatch(r"[0-9]{1,15}", text)},
+        traffic={name: float(text) for name, text in traffic.items() if re.fullmatch(r"[0-9]{1,19}", text)},
     )
 
 

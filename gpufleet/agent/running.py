@@ -137,5 +137,5 @@ def _gist(readings: Readings) -> Readings:
     return replace(
         readings,
         gpus=[replace(gpu, corrected=None) for gpu in readings.gpus],
-        ports=[replace(port, counters={}) for port in readings.ports],
+        ports=[replace(port, counters={}, traffic={}) for port in readings.ports],
     )

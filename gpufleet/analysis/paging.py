@@ -71,11 +71,13 @@ class Situation:
     work_down: bool = False
     awaiting_approval: bool = False
     is_old_news: bool = False
+    # It gets worse by the second, so nothing is gained by letting related failures join it.
+    cannot_wait: bool = False
 
 
 def for_incident(now: Situation, settle: timedelta) -> Rule:
     severe = at_least(now.severity, Severity.HIGH)
-    if now.age < settle:
+    if now.age < settle and not now.cannot_wait:
         return Rule.SETTLING
     if now.is_jobs_own and not (severe and now.insisted):
         return Rule.OWN_BUG

@@ -114,6 +114,8 @@ class Cause:
     weigh: Callable[[Finding, Evidence], Finding | None] | None = None
     # Each card has this by itself, so a few nodes that show it together share nothing.
     of_one_card: bool = False
+    # It pages without the usual pause for related failures.
+    cannot_wait: bool = False
     # It says so little that it counts only where the answer would otherwise be "undetermined".
     last_resort: bool = False
     # Among equally confident causes the lowest leads: the origin before its effects.

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
-from gpufleet.diagnosis import hearsay, lasting, matters, recurrence, spread
+from gpufleet.diagnosis import fleet_matters, hearsay, lasting, matters, recurrence, spread
 from gpufleet.diagnosis.blips import is_blip
 from gpufleet.diagnosis.catalog import claimants
 from gpufleet.diagnosis.cause import Blame
@@ -20,14 +20,15 @@ from gpufleet.diagnosis.nearness import NOTICING, in_aftermath
 from gpufleet.diagnosis.node_faults import on_one_node
 from gpufleet.domain.diagnosis import Domain
 from gpufleet.domain.job_kinds import MATTER
-from gpufleet.domain.signals import Kind, PodRef, Signal
+from gpufleet.domain.signals import Kind, Origin, PodRef, Signal
 from gpufleet.domain.thresholds import Thresholds
 
 
 def group(signals: Iterable[Signal], thresholds: Thresholds = DEFAULTS) -> list[Group]:
     """Faults first. Signals that amount to nothing are in no group."""
     ordered = recurrence.marked(in_order(signal for signal in signals if not is_blip(signal)), thresholds)
-    of_progress = [signal for signal in ordered if MATTER in signal.details]
+    of_fleet = [signal for signal in ordered if MATTER in signal.details and signal.source == Origin.FLEET]
+    of_progress = [signal for signal in ordered if MATTER in signal.details and signal.source != Origin.FLEET]
     ordered = hearsay.marked([signal for signal in ordered if MATTER not in signal.details])
     faults: list[Group] = []
     deaths: list[Death] = []
@@ -51,7 +52,9 @@ def group(signals: Iterable[Signal], thresholds: Thresholds = DEFAULTS) -> list[
         else:
             jobs += _job_groups([death], [])
     alone = matters.place(of_progress, _Blows([*faults, *down]).behind, jobs, [*faults, *states])
-    return [*spread.joined([*faults, *jobs, *down, *states], thresholds), *alone]
+    return fleet_matters.placed(
+        of_fleet, [*spread.joined([*faults, *jobs, *down, *states], thresholds), *alone]
+    )
 
 
 def _without_echoes(faults: list[Group]) -> list[Group]:

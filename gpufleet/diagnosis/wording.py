@@ -3,22 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from gpufleet.domain.signals import GpuRef, Kind, PodRef, Signal
+from gpufleet.domain.words import counted as counted
+from gpufleet.domain.words import listed as listed
+from gpufleet.domain.words import sentence as sentence
 from gpufleet.domain.xid import xid
-
-
-def listed(names: Iterable[str], most: int = 3) -> str:
-    unique = list(dict.fromkeys(names))
-    if len(unique) > most:
-        unique = [*unique[: most - 1], f"{len(unique) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(unique[:-1]), *unique[-1:]]))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
-
-
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def xid_name(code: int | None) -> str:

@@ -12,6 +12,8 @@ EXCLUDE_LABEL = "gpufleet.io/exclude"
 # On the Jobs that gpufleet makes, and their pods. Its value is the action's id.
 ACTION_LABEL = "gpufleet.io/action"
 UPGRADE_SKIP_LABEL = "nvidia.com/gpu-driver-upgrade.skip"
+# Beside that label, where it is part of a hold on a rollout.
+UPGRADES_HELD_ANNOTATION = "gpufleet.io/upgrades-held"
 # Cluster Autoscaler and Karpenter remove an empty node, and its evidence with it.
 KEEP_ANNOTATIONS = ("cluster-autoscaler.kubernetes.io/scale-down-disabled", "karpenter.sh/do-not-disrupt")
 # The GPU Operator runs each of these on a node only while its label there is "true". All hold GPUs open.
@@ -41,6 +43,8 @@ class Kind(StrEnum):
     REPLACE = "replace"
     MAKE_ROOM = "make_room"
     EVICT_REPLICA = "evict_replica"
+    HOLD_UPGRADES = "hold_upgrades"
+    RELEASE_UPGRADES = "release_upgrades"
 
     @property
     def about(self) -> "About":
@@ -173,6 +177,22 @@ _ABOUT = {
         "The requests that it has not finished by the end of its grace period, and its caches.",
         15,
     ),
+    Kind.HOLD_UPGRADES: About(
+        "Hold driver upgrades",
+        Objective.PROTECT_WORK,
+        "Labels each GPU node that lacks the new driver, so that the GPU Operator leaves it alone. Nodes that"
+        " have it, or are half-way, are not labelled, and so can go back.",
+        "Nothing.",
+        30,
+    ),
+    Kind.RELEASE_UPGRADES: About(
+        "Release driver upgrades",
+        Objective.RESTORE,
+        "Takes the hold's labels off again.",
+        "Nothing itself, but the GPU Operator then drains and upgrades each node whose driver is not the one"
+        " that it is set to.",
+        30,
+    ),
 }
 
 REPAIRS = frozenset({Kind.GPU_RESET, Kind.DRIVER_RESTART, Kind.REBOOT})
@@ -181,6 +201,8 @@ TESTS = frozenset({Kind.DIAGNOSTICS, Kind.VALIDATE})
 ON_HOST = REPAIRS | TESTS | {Kind.COLLECT_EVIDENCE}
 # These are asked for by naming a pod, and find their own node.
 FOR_A_POD = (Kind.MAKE_ROOM, Kind.RESTART_WORKLOAD, Kind.EVICT_REPLICA)
+# These act on every GPU node of the cluster. The node that they name is only where they are filed.
+FLEET_WIDE = frozenset({Kind.HOLD_UPGRADES, Kind.RELEASE_UPGRADES})
 EVICTING = frozenset({Kind.DRAIN, *FOR_A_POD})
 # These leave the node in gpufleet's quarantine.
 ISOLATING = frozenset({Kind.CORDON, Kind.ADOPT_CORDON, Kind.DRAIN})
@@ -202,6 +224,8 @@ class Options(msgspec.Struct, frozen=True, omit_defaults=True):
     pod: str = ""
     # replace: the vendor's reference.
     ticket: str = ""
+    # hold_upgrades: the driver that must spread no further.
+    version: str = ""
 
 
 class Status(StrEnum):

@@ -65,6 +65,8 @@ class Port(msgspec.Struct, frozen=True, omit_defaults=True):
     model: Text = ""
     gigabits: Annotated[float, Meta(ge=0, le=1e6)] = 0
     counters: Annotated[dict[Name, Count], Meta(max_length=32)] = {}
+    # Counters that never rest, and soon outgrow a `Count`.
+    traffic: Annotated[dict[Name, Annotated[float, Meta(ge=0, le=2e19)]], Meta(max_length=8)] = {}
 
 
 class Readings(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -112,6 +112,8 @@ class Origin(StrEnum):
     PROGRESS = "progress"
     # What is counted against a promise to users.
     SLO = "slo"
+    # What comparing many nodes shows: a rollout's two versions, or a rack's temperatures.
+    FLEET = "fleet"
 
 
 class Role(StrEnum):

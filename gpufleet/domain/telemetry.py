@@ -52,6 +52,10 @@ class Field(StrEnum):
     NVLINK_CRC_ERRORS = "nvlink_crc_errors"
     NVLINK_REPLAYS = "nvlink_replays"
     NVLINK_RECOVERIES = "nvlink_recoveries"
+    # From NVLink 5, as `analysis.fleet.counters.unpacked_ber` reads it.
+    NVLINK_PACKED_BER = "nvlink_packed_ber"
+    POWER_LIMIT_WATTS = "power_limit_watts"
+    SLOWDOWN_CELSIUS = "slowdown_celsius"
 
 
 @dataclass(frozen=True, slots=True)

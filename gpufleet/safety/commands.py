@@ -30,6 +30,14 @@ def equivalent(kind: Kind, node_name: str, options: Options, pods: Sequence[str]
                 f"kubectl taint node {node} {QUARANTINE_TAINT}- 2>/dev/null  # if gpufleet set it\n"
                 f"kubectl label node {node} {UPGRADE_SKIP_LABEL}-"
             )
+        case Kind.HOLD_UPGRADES:
+            others = f"nvidia.com/gpu.present=true,nvidia.com/cuda.driver-version.full!={options.version}"
+            return f"kubectl label nodes -l {quote(others)} {UPGRADE_SKIP_LABEL}=true --overwrite"
+        case Kind.RELEASE_UPGRADES:
+            return (
+                "# Leave out any node that is in quarantine.\n"
+                f"kubectl label nodes -l {UPGRADE_SKIP_LABEL}=true {UPGRADE_SKIP_LABEL}-"
+            )
         case Kind.DRAIN:
             flags = (
                 " --delete-emptydir-data" * options.delete_local_data + " --force" * options.evict_unmanaged

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import msgspec
 
-from gpufleet.diagnosis.wording import listed
+from gpufleet.domain.words import listed
 
 
 class Victim(msgspec.Struct, frozen=True):

@@ -6,10 +6,16 @@ from typing import Any
 
 import msgspec
 
-from gpufleet.analysis.nodes import cordon_entry
+from gpufleet.analysis.nodes import UPGRADE_STATE_LABEL, cordon_entry, is_upgrading
 from gpufleet.analysis.placement.matching import tolerates
 from gpufleet.domain import kube
-from gpufleet.domain.actions import FIELD_MANAGER, KEEP_ANNOTATIONS, QUARANTINE_TAINT, UPGRADE_SKIP_LABEL
+from gpufleet.domain.actions import (
+    FIELD_MANAGER,
+    KEEP_ANNOTATIONS,
+    QUARANTINE_TAINT,
+    UPGRADE_SKIP_LABEL,
+    UPGRADES_HELD_ANNOTATION,
+)
 
 
 @dataclass(frozen=True)
@@ -56,8 +62,9 @@ def to_impose(node: kube.Node) -> Patch:
 
 def to_lift(node: kube.Node, *, cordon: str, marks: Collection[str]) -> Patch:
     """Only what is ours: the cordon with that mark, and the labels and annotations that we set."""
+    kept = UPGRADE_SKIP_LABEL if UPGRADES_HELD_ANNOTATION in node.metadata.annotations else ""
     patch = Patch(
-        labels={key: None for key in marks if key in node.metadata.labels},
+        labels={key: None for key in marks if key in node.metadata.labels and key != kept},
         annotations={key: None for key in marks if key in node.metadata.annotations},
     )
     if node.spec.unschedulable and cordon_mark(node) == cordon:
@@ -65,6 +72,22 @@ def to_lift(node: kube.Node, *, cordon: str, marks: Collection[str]) -> Patch:
     if has_our_taint(node):
         patch.spec.update(taints(node, ours=False))
     return patch
+
+
+def to_hold_upgrades(node: kube.Node, version: str, *, label_is_ours: bool) -> Patch:
+    """An upgrade that is stopped half-way would leave the node cordoned. Another's label stays theirs."""
+    labels = node.metadata.labels
+    is_theirs = labels.get(UPGRADE_SKIP_LABEL) == "true" and not label_is_ours
+    if is_theirs or is_upgrading(labels.get(UPGRADE_STATE_LABEL, "")):
+        return Patch()
+    return Patch({UPGRADE_SKIP_LABEL: "true"}, {UPGRADES_HELD_ANNOTATION: version})
+
+
+def to_release_upgrades(node: kube.Node) -> Patch:
+    """A node in quarantine keeps the label until it is returned."""
+    if UPGRADES_HELD_ANNOTATION not in node.metadata.annotations:
+        return Patch()
+    return Patch({} if has_our_taint(node) else {UPGRADE_SKIP_LABEL: None}, {UPGRADES_HELD_ANNOTATION: None})
 
 
 def taints(node: kube.Node, *, ours: bool) -> dict[str, Any]:

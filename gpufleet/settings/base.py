@@ -54,6 +54,7 @@ INSTALLED_APPS = [
     "apps.remediation",
     "apps.paging",
     "apps.postmortems",
+    "apps.reliability",
     "apps.dashboard",
     "apps.operations",
 ]

@@ -18,6 +18,7 @@ POOL_LABELS = env.words(
         "kubernetes.azure.com/agentpool",
     ],
 )
+POLICY_LABELS = env.words("POLICY_LABELS", ["gpufleet.io/replacement-policy"])
 MAX_BODY_BYTES = env.number("MAX_BODY_MEGABYTES", 10) * 1024 * 1024
 MAX_UPLOAD_BYTES = env.number("MAX_UPLOAD_MEGABYTES", 50) * 1024 * 1024
 MAX_UNPACKED_BYTES = env.number("MAX_UNPACKED_MEGABYTES", 200) * 1024 * 1024
@@ -31,6 +32,9 @@ GRACE_SECONDS = env.number("GRACE_SECONDS", 900, least=0)
 # Jobs
 HANG_SECONDS = env.number("HANG_SECONDS", 180, least=10)
 PROGRESS_REPORTS_PER_SECOND = env.number("PROGRESS_REPORTS_PER_SECOND", 20)
+
+# Reliability
+LINK_ERRORS_PER_PETABIT = env.number("LINK_ERRORS_PER_PETABIT", 1000)
 
 # Incidents
 HIGH_SEVERITY_GPUS = env.number("HIGH_SEVERITY_GPUS", 32)
@@ -56,3 +60,4 @@ TELEMETRY_RAW_HOURS = env.number("TELEMETRY_RAW_HOURS", 48, least=2)
 TELEMETRY_ROLLUP_DAYS = env.number("TELEMETRY_ROLLUP_DAYS", 30)
 EVIDENCE_DAYS = env.number("EVIDENCE_DAYS", 30)
 JOB_HISTORY_DAYS = env.number("JOB_HISTORY_DAYS", 730)
+TALLY_DAYS = env.number("TALLY_DAYS", 400)

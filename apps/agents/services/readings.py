@@ -1,6 +1,7 @@
 """Turning what an agent read from nvidia-smi and the network ports into cards and signals."""
 
 from datetime import datetime, timedelta
+from statistics import mode
 
 import msgspec
 from django.db import transaction
@@ -77,6 +78,9 @@ def _cards(node: Node, readings: Readings, now: datetime) -> list[Device]:
         counts.recount(node.cluster, [node.name])
     if alone and (driver := next((gpu.driver for gpu in readings.gpus if gpu.driver), "")):
         changes.set_facts(node, {"driver": driver[:64]}, now)
+    # A spare card may bring an odd version, which says nothing of the node.
+    if versions := [gpu.firmware for gpu in readings.gpus if gpu.firmware]:
+        changes.set_facts(node, {"firmware": mode(sorted(versions))[:64]}, now)
     return cards
 
 

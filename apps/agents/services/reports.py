@@ -6,6 +6,7 @@ from datetime import timedelta
 import msgspec
 from django.db import transaction
 from django.utils import timezone
+from msgspec.structs import replace
 
 from apps.agents.models import Agent
 from apps.agents.services import lines, readings
@@ -24,11 +25,13 @@ def take(cluster: Cluster, report: Report) -> int:
     logs = [lines.read(batch, now) for batch in report.batches]
     digest = _digest(node, report)
     known = Agent.objects.filter(node=node)
+    ports = report.readings.ports if report.readings else []
     facts = {
         "version": report.version,
         "seen_at": now,
         "clock_ahead_seconds": round(report.clock - now.timestamp(), 1),
         "spool_bytes": report.spool_bytes,
+        "ports": {port.name: {**port.counters, **port.traffic} for port in ports if port.counters},
     }
     new = 0
     # Lines first: they are the urgent part, and need not wait for the cluster's lock.
@@ -60,5 +63,6 @@ def _digest(node: Node, report: Report) -> str:
         or not ingest.same_boot(node.boot_id or report.boot_id, report.boot_id)
     ):
         return ""
-    weighed = report.readings, report.boot_id, node.in_grace(timezone.now())
+    still = replace(report.readings, ports=[replace(port, traffic={}) for port in report.readings.ports])
+    weighed = still, report.boot_id, node.in_grace(timezone.now())
     return hashlib.blake2b(msgspec.msgpack.encode(weighed), digest_size=16).hexdigest()

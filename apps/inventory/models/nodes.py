@@ -72,6 +72,10 @@ class Node(models.Model):
     model = models.TextField(blank=True)
     driver = models.TextField(blank=True)
     kernel = models.TextField(blank=True)
+    # Its GPUs' VBIOS, which the agent reads.
+    firmware = models.TextField(blank=True, default="")
+    # The site's own word for how it is maintained, such as when a card is replaced.
+    policy = models.TextField(blank=True, default="")
     boot_id = models.TextField(blank=True)
 
     ready = models.BooleanField(default=False)

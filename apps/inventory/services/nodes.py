@@ -139,6 +139,7 @@ def _facts(node: Node, item: kube.Node, old_labels: dict[str, str]) -> dict[str,
         "nvlink_domain": labels.get(read.NVLINK_DOMAIN_LABEL, ""),
         "zone": read.first_label(labels, settings.ZONE_LABELS),
         "pool": read.first_label(labels, settings.POOL_LABELS),
+        "policy": read.first_label(labels, settings.POLICY_LABELS),
         "kernel": item.status.node_info.kernel_version or node.kernel,
         "model": node.model or read.gpu_model(labels),
     }

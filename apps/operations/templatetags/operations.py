@@ -8,7 +8,7 @@ from django.conf import settings
 from apps.operations import figures
 from apps.operations.checks import JOBS
 from apps.operations.models import SCHEDULER
-from gpufleet.diagnosis.wording import listed
+from gpufleet.domain.words import listed
 
 register = template.Library()
 

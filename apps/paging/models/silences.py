@@ -5,7 +5,7 @@ from django.utils import timezone
 from apps.accounts.models import Team
 from apps.incidents.models import Incident, cause_name
 from apps.inventory.models import Cluster
-from gpufleet.diagnosis.wording import listed
+from gpufleet.domain.words import listed
 
 
 class Silence(models.Model):

@@ -18,8 +18,8 @@ from apps.remediation.models import Action, Breaker, State
 from gpufleet.analysis import paging as rules
 from gpufleet.analysis.paging import Rule
 from gpufleet.analysis.severity import worst
-from gpufleet.diagnosis.wording import listed
 from gpufleet.domain.diagnosis import Severity
+from gpufleet.domain.words import listed
 
 # An action that failed on a node in service leaves no state behind to read, so it is news for this long.
 FRESH = timedelta(minutes=10)

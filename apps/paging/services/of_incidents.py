@@ -16,10 +16,11 @@ from apps.remediation import selectors as remediation
 from apps.remediation.models import Action, Authority, Outcome, State
 from apps.remediation.services import recovery
 from gpufleet.analysis import paging as rules
-from gpufleet.diagnosis.wording import counted, listed
+from gpufleet.diagnosis import catalog
 from gpufleet.domain.actions import Kind
 from gpufleet.domain.signals import Kind as SignalKind
 from gpufleet.domain.signals import Origin, Role
+from gpufleet.domain.words import counted, listed
 
 
 def matter(alert: Alert, now: datetime) -> Matter | None:
@@ -48,6 +49,7 @@ def matter(alert: Alert, now: datetime) -> Matter | None:
         work_down=any(job.outcome == Outcome.PENDING for job in jobs),
         awaiting_approval=bool(waiting),
         is_old_news=is_old_news(incident),
+        cannot_wait=bool((cause := catalog.cause(incident.cause)) and cause.cannot_wait),
     )
     body = matters.lines(
         where=_where(incident, places),

@@ -12,8 +12,8 @@ from apps.paging import selectors
 from apps.paging.models import Alert, Route, Sort
 from apps.paging.services import consuming, matters, outbox, routing
 from gpufleet.analysis.severity import worst
-from gpufleet.diagnosis.wording import counted
 from gpufleet.domain.diagnosis import Severity
+from gpufleet.domain.words import counted
 
 MOST_LINES = 40
 # An alert's time is taken before it commits, so a digest leaves the last moments to the next one.

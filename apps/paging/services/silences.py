@@ -17,7 +17,7 @@ from apps.paging import events, selectors
 from apps.paging.models import Alert, Silence
 from apps.paging.services.matters import Matter
 from gpufleet.diagnosis import catalog
-from gpufleet.diagnosis.wording import listed
+from gpufleet.domain.words import listed
 
 LONGEST, FURTHEST_START = timedelta(days=14), timedelta(days=90)
 MAX_REASON_CHARACTERS, MOST_NODES = 500, 2000

@@ -9,7 +9,7 @@ from apps.postmortems.record.reading import Record
 from apps.remediation import events as plan_events
 from apps.remediation.models import State
 from gpufleet.analysis.stages import Span, Stage
-from gpufleet.domain.actions import FOR_A_POD, Kind
+from gpufleet.domain.actions import FLEET_WIDE, FOR_A_POD, Kind
 
 STAGE_OF: dict[str, Stage] = {
     **dict.fromkeys((Kind.CORDON, Kind.ADOPT_CORDON, Kind.COLLECT_EVIDENCE, Kind.DRAIN), Stage.DRAIN),
@@ -17,6 +17,7 @@ STAGE_OF: dict[str, Stage] = {
         (Kind.GPU_RESET, Kind.DRIVER_RESTART, Kind.REBOOT, Kind.PLUGIN_RESTART, Kind.REPLACE), Stage.REPAIR
     ),
     **dict.fromkeys((Kind.DIAGNOSTICS, Kind.VALIDATE, Kind.UNCORDON), Stage.VALIDATION),
+    **dict.fromkeys(FLEET_WIDE, Stage.REPAIR),
     **dict.fromkeys(FOR_A_POD, Stage.JOB_RECOVERY),
 }
 _ASKS = {

@@ -14,8 +14,8 @@ from apps.postmortems import selectors
 from apps.postmortems.record.reckoning import Reckoning
 from apps.remediation.models import Action, Plan, State
 from gpufleet.analysis.stages import Stage
-from gpufleet.diagnosis.wording import counted, listed
 from gpufleet.domain.diagnosis import Confidence, Diagnosis
+from gpufleet.domain.words import counted, listed
 
 # A wait shorter than this is no condition worth a reader's time.
 NOTABLE_SECONDS = 600

@@ -42,6 +42,9 @@ class OptionsSerializer(serializers.Serializer):
     pod = serializers.CharField(
         required=False, help_text="restart_workload, make_room, evict_replica: `namespace/name`."
     )
+    version = serializers.CharField(
+        required=False, help_text="hold_upgrades: the driver that must not spread."
+    )
     ticket = serializers.CharField(required=False, help_text="replace: the vendor's reference.")
 
     def to_internal_value(self, data: Any) -> Any:

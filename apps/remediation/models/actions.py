@@ -34,6 +34,8 @@ OPEN = (State.PROPOSED, State.APPROVED, State.RUNNING)
 
 # In place of a recipe: gpufleet's plan to test hardware that has just arrived.
 ACCEPTANCE = "acceptance"
+# Likewise, a plan that acts on the whole cluster.
+FLEET = "fleet"
 
 
 class Authority(models.TextChoices):
@@ -89,14 +91,22 @@ class Plan(models.Model):
         indexes = [models.Index(fields=["cluster", "workload_outcome"])]
 
     def __str__(self) -> str:
-        return f"{self.title}: {self.node}"
+        return f"{self.title}: {self.subject}"
 
     def get_absolute_url(self) -> str:
         return reverse("remediation:plan", args=[self.pk])
 
     @property
+    def is_fleet_wide(self) -> bool:
+        return self.recipe == FLEET
+
+    @property
+    def subject(self) -> str:
+        return f"cluster {self.cluster}" if self.is_fleet_wide else str(self.node)
+
+    @property
     def is_for_a_diagnosis(self) -> bool:
-        return self.requested_by_id is None and self.recipe != ACCEPTANCE
+        return self.requested_by_id is None and self.recipe not in (ACCEPTANCE, FLEET)
 
     @property
     def home(self) -> Incident | None:
@@ -160,9 +170,10 @@ class Action(models.Model):
         indexes = [models.Index(fields=["state", "expires_at"])]
         constraints = [
             # A replacement waits for weeks, and must not keep the vendor's tests from running.
+            # What acts on the whole cluster does not occupy its node.
             models.UniqueConstraint(
                 fields=["node"],
-                condition=Q(state="running") & ~Q(kind="replace"),
+                condition=Q(state="running") & ~Q(kind__in=("replace", "hold_upgrades", "release_upgrades")),
                 name="one_running_action_a_node",
             )
         ]

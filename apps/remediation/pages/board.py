@@ -36,7 +36,7 @@ def context(clusters: list[Cluster], state: str, page_number: str | None) -> dic
         page_number
     )
     nodes = [period.node_id for period in page]
-    unfinished = selectors.open_plans().filter(node__in=nodes, cluster__allow_actions=True)
+    unfinished = selectors.open_node_plans().filter(node__in=nodes, cluster__allow_actions=True)
     plans = {each.plan.node_id: each for each in progress.of(unfinished.order_by("pk"))}
     lifted = set(selectors.open_holds().exclude(lifted_at=None).values_list("node", flat=True))
     others = Node.objects.with_gpus().filter(budget.spends_it(), cluster__in=clusters, health__in=AT_REST)

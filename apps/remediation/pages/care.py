@@ -8,6 +8,7 @@ from apps.incidents.services.lifecycle import faults_of
 from apps.inventory.models import Health, Node
 from apps.remediation import selectors
 from apps.remediation.models import Hold, State
+from apps.remediation.models.actions import FLEET
 from apps.remediation.pages import offers, progress
 from apps.remediation.pages.offers import Command, Offer
 from apps.remediation.pages.progress import Progress
@@ -37,7 +38,7 @@ class Care:
 
 
 def of(node: Node) -> Care:
-    unfinished = selectors.open_plans().filter(node=node).order_by("-pk")
+    unfinished = selectors.open_node_plans().filter(node=node).order_by("-pk")
     if node.cluster.allow_actions and (running := progress.of(unfinished[:MOST_OPEN])):
         return Care(node, running, None)
     if node.health == Health.HEALTHY:
@@ -45,7 +46,9 @@ def of(node: Node) -> Care:
     well = node.health_periods.filter(state=Health.HEALTHY).order_by("pk").last()
     # A plan that took a healthy node out is older than that, so its steps' ends are what count.
     since = (well and well.ended_at) or node.first_seen_at
-    last = progress.of(node.plans.filter(steps__finished_at__gte=since).order_by("-pk")[:1])
+    last = progress.of(
+        node.plans.filter(steps__finished_at__gte=since).exclude(recipe=FLEET).order_by("-pk")[:1]
+    )
     return Care(node, last, next_step(node, next(iter(last), None)))
 
 

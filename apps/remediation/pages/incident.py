@@ -23,7 +23,7 @@ def context(incident: Incident) -> dict[str, Any]:
     nodes = lifecycle.blamed_nodes(incident).exclude(health=Health.HEALTHY)
     if not (is_open and incident.blames_node):
         nodes = nodes.none()
-    planned = Exists(selectors.open_plans().filter(node=OuterRef("pk")))
+    planned = Exists(selectors.open_node_plans().filter(node=OuterRef("pk")))
     first = nodes.select_related("cluster").order_by(planned.desc(), "name")[:MOST_NODES]
     cares, count = [care.of(node) for node in first], nodes.count()
     is_repaired = is_open and not count and incident.clearances.exists()

@@ -13,11 +13,13 @@ from apps.remediation import selectors
 from apps.remediation.models import Hold
 from apps.remediation.pages.progress import Progress
 from apps.remediation.services import plans
-from gpufleet.domain.actions import FIELD_MANAGER, FOR_A_POD, ON_HOST, Kind, Options
+from gpufleet.domain.actions import FIELD_MANAGER, FLEET_WIDE, FOR_A_POD, ON_HOST, Kind, Options
 from gpufleet.safety import commands
 from gpufleet.safety.recipes import Recipe
 
 ENDED_BY_A_REBOOT = (ON_HOST | {Kind.DRAIN, Kind.PLUGIN_RESTART}) - {Kind.REBOOT}
+# These are offered where their subject is: a pending pod, a service's pod or a rollout.
+ASKED_ELSEWHERE = (Kind.MAKE_ROOM, Kind.EVICT_REPLICA, *FLEET_WIDE)
 _FORMS = {
     "sweep": "Test similar nodes",
     "dismiss": "Dismiss the suspicion",
@@ -68,7 +70,7 @@ def form(node: Node, name: str) -> Offer:
 
 def again(progress: Progress) -> Offer | None:
     node, last = progress.plan.node, progress.steps[-1]
-    if node.removed_at or progress.plan.sweep_id:
+    if node.removed_at or progress.plan.sweep_id or progress.plan.is_fleet_wide:
         return None
     if last.kind in FOR_A_POD:
         return for_pod(node.cluster, Kind(last.kind), last.asked.pod)
@@ -99,8 +101,7 @@ def single_actions(node: Node) -> list[Offer]:
         ),
         **dict.fromkeys((*ON_HOST, Kind.UNCORDON, Kind.REPLACE), hold is not None),
         Kind.RESTART_WORKLOAD: node.pods.live().filter(wants_gpus=True).exists(),
-        # These are offered where their pod is: a pending one, or a service's.
-        **dict.fromkeys((Kind.MAKE_ROOM, Kind.EVICT_REPLICA), False),
+        **dict.fromkeys(ASKED_ELSEWHERE, False),
     }
     return [action(node, kind) for kind in Kind if fits.get(kind, True)]
 

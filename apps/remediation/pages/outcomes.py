@@ -33,10 +33,11 @@ class Answer:
 
 def of(progress: Progress) -> list[Answer]:
     outcomes = (_command(progress), _node(progress), _workload(progress))
-    return [
+    answers = [
         Answer(question, _TONES[outcome], dict(zip(_TONES, words, strict=True))[outcome])
         for (question, words), outcome in zip(_WORDS.items(), outcomes, strict=True)
     ]
+    return answers[:1] if progress.plan.is_fleet_wide else answers
 
 
 def _command(progress: Progress) -> Outcome:

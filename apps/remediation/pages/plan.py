@@ -117,7 +117,9 @@ def _way_out(progress: Progress) -> offers.Offer | None:
 
 def _afterwards(progress: Progress) -> dict[str, Any]:
     plan = progress.plan
-    newer = selectors.open_plans().filter(node=plan.node).order_by("-pk").first()
+    if plan.is_fleet_wide:
+        return {}
+    newer = selectors.open_node_plans().filter(node=plan.node).order_by("-pk").first()
     advice = None if newer else care.next_step(plan.node, progress)
     again = offers.again(progress) if progress.has_stopped and not (newer or advice) else None
     return {"newer": newer, "next": advice, "again": again}

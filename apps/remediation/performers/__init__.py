@@ -14,10 +14,11 @@ from apps.remediation.performers import (
     quarantine,
     repairs,
     replacement,
+    upgrades,
 )
 from apps.remediation.performers.run import Progress, Run
 from apps.remediation.services import recovery
-from gpufleet.domain.actions import EVICTING, ISOLATING, Kind
+from gpufleet.domain.actions import EVICTING, FLEET_WIDE, ISOLATING, Kind
 
 _PERFORMERS: dict[str, Callable[[Run], Progress]] = {
     Kind.CORDON: quarantine.cordon,
@@ -35,6 +36,7 @@ _PERFORMERS: dict[str, Callable[[Run], Progress]] = {
     Kind.REBOOT: repairs.reboot,
     Kind.PLUGIN_RESTART: repairs.restart_plugin,
     Kind.REPLACE: replacement.watch,
+    **dict.fromkeys(FLEET_WIDE, upgrades.visit),
 }
 
 
@@ -47,7 +49,8 @@ def conclude(run: Run, progress: Progress) -> None:
     if progress.effect:
         progress.effect()
     stopped_work = run.action.kind in {*EVICTING, Kind.REBOOT} and run.action.previewed.victims
-    if run.action.begun_at and (stopped_work or run.action.plan.incident_id):
+    is_for_an_incident = run.action.plan.incident_id and run.action.kind not in FLEET_WIDE
+    if run.action.begun_at and (stopped_work or is_for_an_incident):
         recovery.expect(run.action.plan)
 
 

@@ -10,9 +10,9 @@ from apps.remediation.performers.run import Progress, Run, succeeded, waiting
 from apps.remediation.services import previews, targets
 from gpufleet.analysis.nodes import is_ready
 from gpufleet.connectors import kubernetes
-from gpufleet.diagnosis.wording import counted
 from gpufleet.domain import kube
 from gpufleet.domain.actions import Kind
+from gpufleet.domain.words import counted
 from gpufleet.safety import pods
 from gpufleet.safety.gates.impact import protection
 from gpufleet.safety.preview import Victim

@@ -12,9 +12,9 @@ from apps.remediation.services import artifacts
 from apps.remediation.services.sight import client_of
 from gpufleet import hostjobs
 from gpufleet.connectors import kubernetes
-from gpufleet.diagnosis.wording import sentence
 from gpufleet.domain import kube
 from gpufleet.domain.actions import Check, Status
+from gpufleet.domain.words import sentence
 from gpufleet.parsers.redact import mask
 
 MAX_LOG_BYTES = 10 * 2**20

@@ -9,9 +9,9 @@ from apps.remediation.performers import jobs
 from apps.remediation.performers.run import Progress, Run, waiting
 from apps.remediation.services import standing
 from gpufleet.analysis.nodes import is_ready
-from gpufleet.diagnosis.wording import listed
 from gpufleet.domain import kube
 from gpufleet.domain.actions import OPERATOR_SERVICES, PAUSED, Check, Status
+from gpufleet.domain.words import listed
 from gpufleet.hostjobs import Task
 from gpufleet.safety import pods, quarantine
 

@@ -9,8 +9,8 @@ from apps.remediation.models import Attempt, State
 from apps.remediation.performers import delegation, jobs, pausing
 from apps.remediation.performers.run import Progress, Run, failed, succeeded, waiting
 from gpufleet.analysis.nodes import is_ready
-from gpufleet.diagnosis.wording import listed
 from gpufleet.domain.actions import Check, Kind, Status
+from gpufleet.domain.words import listed
 
 _FIXES: dict[str, Fix] = {
     Kind.GPU_RESET: Fix.RESET_GPU,

@@ -15,8 +15,8 @@ from apps.remediation.performers import delegation
 from apps.remediation.performers.run import Progress, Run, succeeded, waiting
 from apps.remediation.services import plans, retirement, transitions
 from apps.remediation.services.turns import turn
-from gpufleet.diagnosis.wording import listed
 from gpufleet.domain.actions import Status
+from gpufleet.domain.words import listed
 from gpufleet.safety.recipes import Recipe
 
 

@@ -22,7 +22,7 @@ from apps.workloads import progress
 from gpufleet.analysis.nodes import is_ready
 from gpufleet.connectors.kubernetes import KubernetesError
 from gpufleet.domain import kube
-from gpufleet.domain.actions import ISOLATING, ON_HOST, REPAIRS, Kind, Status
+from gpufleet.domain.actions import FLEET_WIDE, ISOLATING, ON_HOST, REPAIRS, Kind, Status
 from gpufleet.safety import gates, pods, preview
 from gpufleet.safety.quarantine import cordon_mark, is_isolated
 from gpufleet.safety.situation import Outages, Record, Situation, Tested
@@ -100,7 +100,7 @@ def assess(action: Action, steps: Sequence[Action], sight: Sight, *, acting: boo
     )
     results = gates.evaluate(situation)
     other_machine = new_victims = ""
-    if action.preview and not sight.problem:
+    if action.preview and not sight.problem and kind not in FLEET_WIDE:
         other_machine = preview.other_machine(action.previewed, seen, _own_boots(steps, seen.boot_id))
         new_victims = preview.new_victims(action.previewed, seen)
     blocks = gates.blocking(results, overridden=action.authority == Authority.OVERRIDE)
@@ -138,7 +138,7 @@ def _look(
 
 
 def _is_delegated(action: Action, live: kube.Node | None) -> bool:
-    if action.started_at:
+    if action.started_at or action.kind in FLEET_WIDE:
         return bool(action.progress.get("delegated"))
     ready = is_ready(live) if live else action.node.ready
     return deployment.config().webhook(Kind(action.kind), node_ready=ready) is not None
@@ -170,7 +170,11 @@ def _occupant(action: Action, now: datetime, *, tidying_counts: bool) -> Action 
     occupying = Q(state=State.RUNNING)
     if tidying_counts:
         occupying |= Q(needs_tidying=True, finished_at__gte=now - TIDYING_HOLDS_FOR)
-    others = action.node.actions.filter(occupying).exclude(pk=action.pk or 0).exclude(kind=Kind.REPLACE)
+    others = (
+        action.node.actions.filter(occupying)
+        .exclude(pk=action.pk or 0)
+        .exclude(kind__in=(Kind.REPLACE, *FLEET_WIDE))
+    )
     return others.first() if action.state != State.RUNNING else None
 
 

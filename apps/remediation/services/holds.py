@@ -10,7 +10,7 @@ from apps.inventory.services import health
 from apps.remediation import events, selectors
 from apps.remediation.models import Action, Authority, Hold, State
 from apps.remediation.services import recovery, standing, transitions
-from gpufleet.domain.actions import FIELD_MANAGER, QUARANTINE_TAINT, Kind
+from gpufleet.domain.actions import FIELD_MANAGER, FLEET_WIDE, QUARANTINE_TAINT, Kind
 from gpufleet.safety.gates import Verdict
 
 # How long our own patch may take to come back through the watch.
@@ -59,7 +59,9 @@ def release(action: Action) -> None:
             incident_id=next((incident.pk for incident in (fault, *cleared) if incident), None),
         )
     # A replacement whose card has arrived is about to see that it passed.
-    others = node.actions.exclude(pk=action.pk).exclude(progress__has_key="arrival")
+    others = (
+        node.actions.exclude(pk=action.pk).exclude(progress__has_key="arrival").exclude(kind__in=FLEET_WIDE)
+    )
     transitions.withdraw(others, State.CANCELLED, f"The node was returned to service by action #{action.pk}.")
     recovery.expect(action.plan, cleared)
     transitions.wake(node.cluster)

@@ -1,5 +1,6 @@
 """Proposing actions: a person's request, or gpufleet's own plan."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -11,16 +12,18 @@ from django.utils import timezone
 from apps.accounts.models import Role, User
 from apps.accounts.permissions import require
 from apps.core.errors import Invalid, Refused
+from apps.incidents.models import Incident
 from apps.incidents.services.lifecycle import clean_note, faults_of
 from apps.inventory import placement
-from apps.inventory.models import Cluster, Node
+from apps.inventory.models import Cluster, Health, Node
 from apps.remediation import events, selectors
 from apps.remediation.models import Action, Plan, State, Sweep
+from apps.remediation.models.actions import FLEET
 from apps.remediation.services import assessment, targets
 from apps.remediation.services.sight import Sight
 from apps.remediation.services.turns import Turn, turn
-from gpufleet.diagnosis.wording import listed
-from gpufleet.domain.actions import FOR_A_POD, REPAIRS, Kind, Options
+from gpufleet.domain.actions import FLEET_WIDE, FOR_A_POD, REPAIRS, Kind, Options
+from gpufleet.domain.words import listed
 from gpufleet.safety.recipes import Recipe
 
 MOST_OPEN_ON_A_NODE = 20
@@ -34,6 +37,7 @@ _READS: dict[Kind, tuple[str, ...]] = {
     Kind.DIAGNOSTICS: ("level",),
     **dict.fromkeys(FOR_A_POD, ("pod",)),
     Kind.REPLACE: ("gpus", "ticket"),
+    Kind.HOLD_UPGRADES: ("version",),
 }
 
 
@@ -48,6 +52,8 @@ class Draft:
     requester: User | None = None
     recipe: str = ""
     sweep: Sweep | None = None
+    # For a plan that acts on the whole cluster. Any other belongs to its node's fault.
+    incident: Incident | None = None
 
 
 def request_action(
@@ -55,12 +61,38 @@ def request_action(
 ) -> Action:
     """It is proposed even if a gate blocks it. For some kinds, `options.pod` can stand in for the node."""
     reason = checked_reason(reason, actor)
+    if kind in FLEET_WIDE:
+        return propose_for_fleet(cluster, kind, reason, options.version, actor=actor).steps.get()
     node = _node_for(cluster, node_name, kind, options)
     options = _completed(node, [kind], options)
     needs_evidence = kind in REPAIRS and not assessment.evidence_tried(node, node.boot_id)
     kinds = [Kind.COLLECT_EVIDENCE, kind] if needs_evidence else [kind]
     with turn(cluster) as held:
         return selectors.steps(propose(Draft(node, kinds, reason, kind.about.name, options, actor), held))[-1]
+
+
+def propose_for_fleet(
+    cluster: Cluster,
+    kind: Kind,
+    reason: str,
+    version: str,
+    *,
+    actor: User | None,
+    incident: Incident | None = None,
+) -> Plan:
+    if kind == Kind.HOLD_UPGRADES and not re.fullmatch(r"\w[\w.+-]{0,62}", version, re.ASCII):
+        raise Invalid("Name the driver that must spread no further, such as 580.95.05.")
+    with turn(cluster) as held:
+        if other := selectors.open_plans().filter(cluster=cluster, recipe=FLEET).first():
+            raise Refused(f"Plan #{other.pk}, {other.title.lower()}, is still open. Decide on that first.")
+        nodes = Node.objects.with_gpus().filter(cluster=cluster).select_related("cluster")
+        node = nodes.filter(health=Health.HEALTHY).order_by("pk").last() or nodes.last()
+        if node is None:
+            raise Refused(f"Cluster {cluster} has no GPU nodes.")
+        options = Options(version=version)
+        return propose(
+            Draft(node, [kind], reason, kind.about.name, options, actor, FLEET, incident=incident), held
+        )
 
 
 def request_plan(
@@ -99,7 +131,7 @@ def propose(draft: Draft, held: Turn) -> Plan:
     plan = Plan(
         cluster=held.cluster,
         node=node,
-        incident=faults_of(node).first(),
+        incident=draft.incident if draft.recipe == FLEET else faults_of(node).first(),
         sweep=draft.sweep,
         title=draft.title,
         recipe=draft.recipe,
@@ -119,7 +151,7 @@ def propose(draft: Draft, held: Turn) -> Plan:
         verb = "Requested" if draft.requester else "Proposed"
         names = ", ".join(step.about.name.lower() for step in steps)
         events.record(
-            events.PROPOSED, plan, f"{verb} for {node}: {names}. {plan.reason}", actor=draft.requester
+            events.PROPOSED, plan, f"{verb} for {plan.subject}: {names}. {plan.reason}", actor=draft.requester
         )
     return plan
 

@@ -14,7 +14,7 @@ from apps.remediation.models import Policy
 from apps.remediation.services import transitions
 from gpufleet.diagnosis import catalog
 from gpufleet.diagnosis.cause import Cause
-from gpufleet.diagnosis.wording import listed
+from gpufleet.domain.words import listed
 
 MOST_EXCLUDED = 5000
 

@@ -13,8 +13,8 @@ from apps.incidents.services import lifecycle
 from apps.inventory.models import Cluster
 from apps.remediation import events
 from apps.remediation.models import Action, Outcome, Plan, State
-from gpufleet.diagnosis.wording import listed
 from gpufleet.domain.actions import EVICTING, Kind
+from gpufleet.domain.words import listed
 
 # How long a controller gets to start a job again before its owner is told.
 PATIENCE = timedelta(minutes=2)

@@ -15,7 +15,7 @@ from apps.remediation.models import Action, State
 from apps.remediation.models.actions import OPEN
 from apps.remediation.services import transitions
 from apps.remediation.services.plans import checked_reason
-from gpufleet.domain.actions import Kind
+from gpufleet.domain.actions import FLEET_WIDE, Kind
 
 
 @transaction.atomic
@@ -30,7 +30,12 @@ def retire(node: Node, *, reason: str, actor: User | None) -> None:
             raise Refused(
                 f"Only a node that is cordoned, and in doubt, can be retired. {node} is {node.health}."
             )
-    transitions.withdraw(node.actions.all(), State.CANCELLED, f"The node was retired. {reason}", actor=actor)
+    transitions.withdraw(
+        node.actions.exclude(kind__in=FLEET_WIDE),
+        State.CANCELLED,
+        f"The node was retired. {reason}",
+        actor=actor,
+    )
     node.refresh_from_db()
     if node.health not in health.AT_REST:
         health.transition(node, Health.RETIRED, reason=reason, actor=actor)
@@ -48,5 +53,9 @@ def follow_departures(cluster: Cluster) -> None:
     unfinished = Q(pk__in=selectors.open_holds().values("node")) | Q(pk__in=open_actions.values("node"))
     awaited = open_actions.filter(kind=Kind.REPLACE, state=State.RUNNING).values("node")
     for node in gone.filter(unfinished).exclude(pk__in=awaited):
-        transitions.withdraw(node.actions.all(), State.LAPSED, f"The node, {node.uid}, has left the cluster.")
+        transitions.withdraw(
+            node.actions.exclude(kind__in=FLEET_WIDE),
+            State.LAPSED,
+            f"The node, {node.uid}, has left the cluster.",
+        )
         retire(node, reason="It left the cluster.", actor=None)

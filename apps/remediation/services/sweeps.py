@@ -30,7 +30,7 @@ def candidates(like: Node) -> QuerySet[Node]:
     free = (
         nodes.exclude(pk=like.pk)
         .exclude(Exists(in_use))
-        .exclude(pk__in=selectors.open_plans().values("node"))
+        .exclude(pk__in=selectors.open_node_plans().values("node"))
     )
     nearness = [
         Case(When(**{field: getattr(like, field)}, then=0), default=1) for field in ("driver", "rack")

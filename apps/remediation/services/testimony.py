@@ -19,7 +19,7 @@ from apps.remediation import events, selectors
 from apps.remediation.models import Attempt, Plan, State, Validation
 from apps.remediation.services import plans, standing, transitions, validations
 from apps.remediation.services.turns import turn
-from gpufleet.domain.actions import Check, Kind, Status
+from gpufleet.domain.actions import FLEET_WIDE, Check, Kind, Status
 from gpufleet.domain.signals import Kind as SignalKind
 from gpufleet.hostjobs.diagnostics import OPTIONAL
 from gpufleet.parsers.redact import mask
@@ -166,7 +166,12 @@ def _validated(node: Node, tests: list[Check], actor: User, evidence: str) -> Va
 
 
 def _vindicate(node: Node, reason: str, actor: User, incident_id: int | None) -> None:
-    transitions.withdraw(node.actions.filter(plan__requested_by=None), State.CANCELLED, reason, actor=actor)
+    transitions.withdraw(
+        node.actions.filter(plan__requested_by=None).exclude(kind__in=FLEET_WIDE),
+        State.CANCELLED,
+        reason,
+        actor=actor,
+    )
     health.transition(node, Health.HEALTHY, reason=reason, actor=actor, incident_id=incident_id)
 
 

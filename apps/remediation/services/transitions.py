@@ -50,7 +50,7 @@ def move(action: Action, to: State, detail: str = "", *, actor: User | None = No
         raise Refused(CHANGED)
     for name, value in {"state": to, "detail": detail, **fields}.items():
         setattr(action, name, value)
-    summary = f"{action.about.name} on {action.node}: {to}" + (f". {detail}" if detail else "")
+    summary = f"{action.about.name} on {action.plan.subject}: {to}" + (f". {detail}" if detail else "")
     events.record(
         events.ENTERED[to], action.plan, summary, actor=actor, action=action.pk, action_kind=action.kind
     )

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 from apps.accounts.permissions import signed_in
 from apps.incidents.models import Incident
 from apps.inventory.models import Node
+from apps.remediation.models.actions import FLEET
 from apps.remediation.pages import care, incident, offers, progress
 
 HISTORY_ROWS = 5
@@ -23,7 +24,9 @@ def of_node(request: HttpRequest, pk: int) -> HttpResponse:
     node = get_object_or_404(Node.objects.select_related("cluster"), pk=pk)
     now = care.of(node)
     suggested = now.next.offers if now.next else []
-    earlier = node.plans.exclude(pk__in=[each.plan.pk for each in now.plans]).order_by("-pk")
+    earlier = (
+        node.plans.exclude(recipe=FLEET).exclude(pk__in=[each.plan.pk for each in now.plans]).order_by("-pk")
+    )
     context = {
         "node": node,
         "care": now,

@@ -12,7 +12,7 @@ from apps.remediation import selectors
 from apps.remediation.models import Action, Plan, Validation
 from apps.remediation.pages import inbox, plan
 from apps.remediation.services import decisions, replacements, validations
-from gpufleet.diagnosis.wording import listed
+from gpufleet.domain.words import listed
 
 MOST_STEPS = 20
 _PLANS = Plan.objects.select_related("cluster", "node__cluster", "incident__diagnosis", "requested_by")

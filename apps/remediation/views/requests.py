@@ -46,7 +46,7 @@ def request_plan(request: HttpRequest, pk: int, name: str) -> HttpResponse:
 def request_action(request: HttpRequest, pk: int, name: str) -> HttpResponse:
     node, kind = (
         _node(pk),
-        _among([each for each in Kind if each not in (Kind.MAKE_ROOM, Kind.EVICT_REPLICA)], name),
+        _among([each for each in Kind if each not in offers.ASKED_ELSEWHERE], name),
     )
 
     def propose(reason: str, options: Options) -> Plan:
@@ -98,6 +98,8 @@ def _ask(
             request, "remediation/commands.html", {"node": node, "title": title, "commands": commands}
         )
     form = RequestForm(posted(request), node, kinds)
+    if chosen := request.GET.getlist("gpus"):
+        form.initial["gpus"] = chosen
     return ask(
         request,
         "remediation/form.html",

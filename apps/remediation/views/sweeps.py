@@ -13,7 +13,7 @@ from apps.remediation.forms import SweepForm
 from apps.remediation.models import State, Sweep
 from apps.remediation.pages import budget, gates, progress
 from apps.remediation.services import decisions, sweeps
-from gpufleet.diagnosis.wording import counted
+from gpufleet.domain.words import counted
 
 
 @require_http_methods(["GET", "POST"])

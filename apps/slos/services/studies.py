@@ -15,8 +15,8 @@ from apps.core.errors import Invalid
 from apps.core.uploads import Files
 from apps.slos.models import Slo, Study
 from gpufleet.analysis.serving import first_token
-from gpufleet.diagnosis.wording import listed
 from gpufleet.domain.slos import Indicator
+from gpufleet.domain.words import listed
 from gpufleet.parsers import timings
 from gpufleet.parsers.intake.unpacking import BadFile, Limits, Unpacker
 

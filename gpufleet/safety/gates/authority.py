@@ -1,6 +1,6 @@
 """Whether gpufleet may, and can, touch this node at all."""
 
-from gpufleet.domain.actions import EXCLUDE_LABEL, Kind
+from gpufleet.domain.actions import EXCLUDE_LABEL, FLEET_WIDE, Kind
 from gpufleet.safety.gates.verdicts import EVERY_KIND, Answer, Gate, Verdict
 from gpufleet.safety.situation import Situation
 
@@ -59,7 +59,7 @@ GATES = [
     Gate("stop_switch", EVERY_KIND, stop_switch, overridable=False),
     Gate("kubernetes_api", EVERY_KIND, kubernetes_api, overridable=False),
     # A node that is excluded while we hold it must still be able to get out.
-    Gate("not_excluded", EVERY_KIND - {Kind.UNCORDON}, not_excluded),
+    Gate("not_excluded", EVERY_KIND - {Kind.UNCORDON, *FLEET_WIDE}, not_excluded),
     Gate("possible", EVERY_KIND, possible, overridable=False),
-    Gate("one_at_a_time", EVERY_KIND - {Kind.REPLACE}, one_at_a_time, overridable=False),
+    Gate("one_at_a_time", EVERY_KIND - {Kind.REPLACE, *FLEET_WIDE}, one_at_a_time, overridable=False),
 ]

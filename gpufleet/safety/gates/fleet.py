@@ -1,7 +1,7 @@
 """Gates that keep one bad signal, or many true ones, from emptying the fleet."""
 
-from gpufleet.diagnosis.wording import listed
 from gpufleet.domain.actions import ISOLATING, REPAIRS, Kind
+from gpufleet.domain.words import listed
 from gpufleet.safety.gates.verdicts import Answer, Gate, Verdict
 from gpufleet.safety.situation import Situation
 

@@ -1,8 +1,8 @@
 """Whether the machine is ready for a command to run on it."""
 
 from gpufleet.analysis.nodes import UPGRADE_STATE_LABEL, is_ready, is_upgrading
-from gpufleet.diagnosis.wording import listed
 from gpufleet.domain.actions import ISOLATING, ON_HOST, REPAIRS, TESTS, Kind
+from gpufleet.domain.words import listed
 from gpufleet.safety.gates.verdicts import UNSEEN, Answer, Gate, Verdict
 from gpufleet.safety.quarantine import is_isolated
 from gpufleet.safety.situation import Situation

@@ -1,7 +1,7 @@
 """Who is hurt. The approver weighs these: only evicting a replica that a service cannot spare is blocked."""
 
-from gpufleet.diagnosis.wording import listed
 from gpufleet.domain.actions import EVICTING, Kind
+from gpufleet.domain.words import listed
 from gpufleet.safety.gates.verdicts import UNSEEN, Answer, Gate, Verdict
 from gpufleet.safety.preview import Victim
 from gpufleet.safety.situation import Situation

@@ -1,0 +1,76 @@
+"""Heat that a GPU's own work does not explain.
+
+A job that starts warms a whole rack too, so a temperature counts only against one at the same power.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+WATER_JOULES_PER_KG_KELVIN = 4186
+RISE_CELSIUS, BACK_WITHIN_CELSIUS = 8, 3
+# A GPU's temperature has caught up with its power after this long.
+SETTLING_SECONDS, REFERENCE_SECONDS, SLOPE_SECONDS = 120, 60, 75
+
+Row = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Warming:
+    celsius: float
+    reference_celsius: float
+    watts: float
+    celsius_per_minute: float
+
+    @property
+    def rise(self) -> float:
+        return self.celsius - self.reference_celsius
+
+
+def is_like(watts: float, other: float) -> bool:
+    return abs(watts - other) <= 0.1 * max(watts, other) + 10
+
+
+def warming(seconds: Row, celsius: Row, watts: Row) -> Warming | None:
+    """From one GPU's readings, oldest first. None where no earlier one was at as much power."""
+    known = np.isfinite(celsius) & np.isfinite(watts)
+    if not (len(known) and known[-1]):
+        return None
+    seconds, celsius, watts = seconds[known] - seconds[-1], celsius[known], watts[known]
+    # The most of late, since a GPU that has just gone idle is still warm.
+    load = float(watts[seconds >= -1.5 * SETTLING_SECONDS].max())
+    alike = watts >= 0.9 * load - 10
+    loaded_for = np.cumsum(np.diff(seconds, prepend=seconds[0]).clip(max=60) * alike)
+    settled = alike & (loaded_for > SETTLING_SECONDS) & (seconds <= -REFERENCE_SECONDS / 2)
+    if not settled.any():
+        return None
+    reference = celsius[settled & (seconds <= seconds[settled][0] + REFERENCE_SECONDS)].max()
+    late = seconds >= min(-SLOPE_SECONDS, seconds[-2])
+    slope = 60 * float(np.polyfit(seconds[late], celsius[late], 1)[0])
+    return Warming(float(celsius[-1]), float(reference), load, slope)
+
+
+def is_rising(gpus: Sequence[Warming | None]) -> bool:
+    """For a node, which takes most of its GPUs: one hot GPU is its own heat sink's doing."""
+    return 2 * sum(gpu is not None and gpu.rise >= RISE_CELSIUS for gpu in gpus) > len(gpus)
+
+
+def seconds_to_limit(celsius: float, limit: float, celsius_per_minute: float) -> float:
+    """At the pace observed. Infinite where it is hardly rising."""
+    if celsius >= limit:
+        return 0
+    return 60 * (limit - celsius) / celsius_per_minute if celsius_per_minute >= 0.2 else math.inf
+
+
+def coolant_seconds(
+    *, kilograms: float, celsius: float, limit: float, heat_kw: float, removed_kw: float
+) -> float:
+    """An illustration: it takes the coolant to be perfectly mixed water. Chips get hot much sooner."""
+    if heat_kw <= removed_kw:
+        return math.inf
+    return max(
+        kilograms * WATER_JOULES_PER_KG_KELVIN * (limit - celsius) / (1000 * (heat_kw - removed_kw)), 0
+    )
