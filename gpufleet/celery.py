@@ -54,6 +54,7 @@ def create_app() -> Celery:
             "expire": {"task": f"{_TASKS}.expire", "schedule": 60, "options": {"expires": 60}},
             "agents": {"task": f"{_AGENTS}.forget_silent", "schedule": 600, "options": {"expires": 60}},
             "reports": {"task": f"{_JOBS}.expire", "schedule": 600, "options": {"expires": 60}},
+            "tallies": {"task": f"{_FLEET}.expire", "schedule": 3600, "options": {"expires": 60}},
             "accounts": {"task": f"{_REVIEWS}.catch_up", "schedule": 60, "options": {"expires": 60}},
         },
     )

@@ -83,3 +83,10 @@ def rule(axis_name: str, at: float, label: str = "", colour: str = "muted") -> d
             "font": {"size": 11, "color": f"--{colour}"},
         },
     }
+
+
+def with_intervals(trace: Trace, intervals: Sequence[tuple[float, float, float] | None]) -> Trace:
+    """Each is a value with its low and high ends."""
+    below, above = ([each and abs(each[end] - each[0]) for each in intervals] for end in (1, 2))
+    whiskers = {"array": above, "arrayminus": below, "color": "--text", "thickness": 1, "width": 3}
+    return trace | {"error_x" if trace.get("orientation") == "h" else "error_y": whiskers}

@@ -1,5 +1,6 @@
 """Times as people read them. static/js/time.js writes ages the same way."""
 
+import math
 from datetime import datetime, timedelta
 
 from django.utils import timezone
@@ -29,3 +30,12 @@ def brief(seconds: float) -> str:
     if seconds >= 100:
         return duration(seconds)
     return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{1000 * seconds:.3g} ms"
+
+
+def number(value: float) -> str:
+    """Three figures that count, or all of a whole number."""
+    if math.isinf(value):
+        return "∞"
+    if value and not 1e-4 <= abs(value) < 1e9:
+        return f"{value:.2e}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"

@@ -121,7 +121,8 @@ class Rollout(models.Model):
     # A regression stands, whatever is seen later.
     verdict = models.CharField(max_length=12, default="inconclusive")
     # The `comparing.Comparison` behind the verdict, and its time. After a regression neither changes.
-    evidence = models.JSONField(null=True)
+    # It is MessagePack, since a ratio can be infinite.
+    evidence = models.BinaryField(default=b"")
     judged_at = models.DateTimeField(null=True)
     signal = models.ForeignKey(Signal, models.SET_NULL, null=True, related_name="+")
     plan = models.ForeignKey(Plan, models.PROTECT, null=True, related_name="+")

@@ -160,11 +160,15 @@ _RECOGNISERS: tuple[Callable[[Meta], JobRef | None], ...] = (
 )
 
 
+_REPLICATED = ("Deployment", "ReplicaSet", "InferenceService")
+SERVING_KINDS = (*_REPLICATED, "LeaderWorkerSet")
+
+
 def is_replicated(job_key: str) -> bool:
     """Its pods serve side by side, and none needs another."""
-    return job_key.partition("/")[2].partition("/")[0] in ("Deployment", "ReplicaSet", "InferenceService")
+    return job_key.partition("/")[2].partition("/")[0] in _REPLICATED
 
 
 def serves(job_key: str) -> bool:
     """It answers requests, and has no work to finish."""
-    return is_replicated(job_key) or job_key.split("/")[1:2] == ["LeaderWorkerSet"]
+    return job_key.partition("/")[2].partition("/")[0] in SERVING_KINDS

@@ -7,6 +7,7 @@ from gpufleet.domain.diagnosis import Severity
 MEDIUM_GPUS = 8
 JOBS = {Severity.CRITICAL: 20, Severity.HIGH: 5, Severity.MEDIUM: 2}
 _BY_DIAGNOSIS = {
+    Severity.CRITICAL: "Much hardware is in danger, though work may not have stopped yet.",
     Severity.HIGH: "A node needs isolating, or its fault has stopped work.",
     Severity.MEDIUM: "It needs a look, though little work has stopped.",
     Severity.LOW: "Little work has stopped, and no node is blamed.",

@@ -2,7 +2,7 @@
 
 import click
 
-from gpufleet.cli import actions, agent, clusters, demo, diagnose, operations, people, routes, serve
+from gpufleet.cli import actions, agent, clusters, demo, diagnose, history, operations, people, routes, serve
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -22,6 +22,8 @@ for _command in (
     agent.agent,
     clusters.cluster,
     actions.actions,
+    history.history,
+    history.report,
     routes.route,
     people.user,
     people.token,

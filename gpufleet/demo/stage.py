@@ -15,7 +15,7 @@ from apps.accounts.models import Ownership, Role
 from apps.collection.services import clusters
 from apps.inventory.models import Cluster, Node
 from gpufleet.connectors.kubernetes import read_kubeconfig
-from gpufleet.demo import history, promises
+from gpufleet.demo import history, outage_sheet, promises, readings
 from gpufleet.simulator import FaultError, Injection, Simulator
 from gpufleet.simulator.layout import INFERENCE, SHARED, TRAINING
 
@@ -28,6 +28,7 @@ ACCOUNTS = {
 }
 NAMESPACES = ("research", "vision", "speech", "serving")
 OPENING_FAULTS = (
+    "slow_driver",
     "hang",
     "straggler",
     "slow_replica",
@@ -37,6 +38,7 @@ OPENING_FAULTS = (
     "illegal_access",
     "gpu_off_bus_no_kernel_log",
     "gpu_off_bus",
+    "rack_cooling_loss",
 )
 FIRST_SCRAPE_SECONDS, FIRST_REPORTS_SECONDS = 180, 30
 
@@ -69,6 +71,9 @@ def set_up(nodes: int, url: str) -> None:
     kubeconfig = _stage.simulator.write_kubeconfig(settings.DATA_DIR / "kubeconfig")
     clusters.add(CLUSTER, read_kubeconfig(kubeconfig, None), options_for(_stage.simulator), actor=None)
     history.write(Cluster.objects.get(name=CLUSTER))
+    outage_sheet.load(
+        CLUSTER, _stage.simulator.run(lambda world: list(world.hosts.values())), users.named("manager")
+    )
     token = tokens.issue(users.add("log-shipper", [Role.RESPONDER]), "Kernel lines")
     threading.Thread(target=_open, args=(_stage, nodes, url, token), name="demo", daemon=True).start()
 
@@ -88,7 +93,7 @@ def add_people() -> None:
 
 
 def _open(stage: Stage, nodes: int, url: str, token: str) -> None:
-    deadline = time.monotonic() + FIRST_SCRAPE_SECONDS
+    began_at, deadline = time.time(), time.monotonic() + FIRST_SCRAPE_SECONDS
     while Node.objects.filter(telemetry_at__isnull=False).count() < nodes and time.monotonic() < deadline:
         time.sleep(0.25)
     stage.simulator.ship_kernel_logs(url, token, CLUSTER)
@@ -96,10 +101,12 @@ def _open(stage: Stage, nodes: int, url: str, token: str) -> None:
         # A small fleet has no room for them all.
         with suppress(FaultError):
             stage.inject(fault)
+    stage.simulator.run(readings.backdate_warming)
     cluster = Cluster.objects.get(name=CLUSTER)
     issued = {name: tokens.issue_ingest(cluster, f"{CLUSTER}/{name}", namespace=name) for name in NAMESPACES}
     stage.simulator.report_progress(url, issued)
     promises.agree(cluster, users.named("manager"), inference=True)
+    readings.fill(cluster, stage.simulator, began_at)
     # The jobs first tell of their past, which those SLOs then count.
     time.sleep(FIRST_REPORTS_SECONDS)
     promises.agree(cluster, users.named("manager"), inference=False)

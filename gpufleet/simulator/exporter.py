@@ -48,6 +48,8 @@ METRICS = {
     Field.DRAM_ACTIVE_RATIO: Metric("PROF_DRAM_ACTIVE", "PROF_DRAM_UTIL_RATIO"),
     Field.PCIE_TX_BYTES_PER_SECOND: Metric("PROF_PCIE_TX_BYTES"),
     Field.PCIE_RX_BYTES_PER_SECOND: Metric("PROF_PCIE_RX_BYTES"),
+    Field.POWER_LIMIT_WATTS: Metric("DEV_ENFORCED_POWER_LIMIT", "DEV_BOARD_POWER_LIMIT_ENFORCED_WATTS"),
+    Field.SLOWDOWN_CELSIUS: Metric("DEV_SLOWDOWN_TEMP", "DEV_GPU_TEMP_SLOWDOWN_CELSIUS"),
     Field.ECC_CORRECTED_VOLATILE: Metric("DEV_ECC_SBE_VOL_TOTAL", type="counter"),
     Field.ECC_CORRECTED_AGGREGATE: Metric("DEV_ECC_SBE_AGG_TOTAL", type="counter"),
     Field.ECC_UNCORRECTED_VOLATILE: Metric("DEV_ECC_DBE_VOL_TOTAL", type="counter"),
@@ -76,6 +78,10 @@ def answer_scrape(host: Host, now: float) -> tuple[int, str]:
         return 500, "internal server error\n"
     series = [one for gpu in range(len(BUSES)) if gpu not in host.lost for one in _series(host, gpu, now)]
     return 200, "".join(line for field in METRICS for line in _family(field, series, host.new_metric_names))
+
+
+def read_gpu(host: Host, gpu: int, now: float) -> Readings:
+    return next(_series(host, gpu, now))[1]
 
 
 def _family(field: Field, series: list[tuple[str, Readings]], new_names: bool) -> Iterator[str]:

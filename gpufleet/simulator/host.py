@@ -1,5 +1,6 @@
 """One machine and its eight GPUs, as the driver knows them."""
 
+import math
 from collections import Counter, deque
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -97,6 +98,9 @@ class Host:
     fabric_manager_up: bool = True
     adapter_up: bool = True
     disk_full: bool = False
+    cooling_lost_at: float = math.inf
+    # Since when its driver has made all compute slower.
+    slow_driver_since: float = math.inf
     # The GPU Operator's services that run here. Each holds every GPU open.
     services: frozenset[str] = frozenset(OPERATOR_SERVICES.values())
     kernel_log: deque[str] = field(default_factory=lambda: deque(maxlen=KERNEL_LOG_LINES))
@@ -107,6 +111,8 @@ class Host:
     lost: set[int] = field(default_factory=set)
     # Since when its clock has been held down, with no reason given.
     held_clocks: dict[int, float] = field(default_factory=dict)
+    # Since when its NVLink has had errors, and how many a second.
+    noisy_nvlink: dict[int, tuple[float, float]] = field(default_factory=dict)
     miscounting: set[int] = field(default_factory=set)
     withheld: set[int] = field(default_factory=set)
     dead_links: set[int] = field(default_factory=set)

@@ -18,7 +18,7 @@ from gpufleet.simulator.workloads import (
 )
 from gpufleet.simulator.world import World
 
-REPORTING_JOBS, JOBS_OF_ALL_RANKS = 9, 3
+REPORTING_JOBS, JOBS_OF_ALL_RANKS, NODES_TO_COMPARE = 9, 3, 6
 CPU_NODES = ("cpu-node-1", "cpu-node-2")
 
 # A workload to be: its program, and the host of each pod.
@@ -121,3 +121,6 @@ def _start(world: World, placements: list[Placement]) -> None:
             world.courses.append(Course(workload, all_ranks=False))
     for course in sorted(world.courses, key=lambda course: len(course.seats))[:JOBS_OF_ALL_RANKS]:
         course.all_ranks = True
+    # And one that is large enough to compare two drivers in.
+    if large := [each for each in world.courses if len(each.workload.pods) >= NODES_TO_COMPARE]:
+        large[-1].all_ranks = True

@@ -12,6 +12,8 @@ RESERVED_MIB = 480
 SAMPLE_SECONDS = 5
 CHECKPOINT_EVERY_SECONDS = 600
 CHECKPOINT_SECONDS = 30
+# With most of its cooling gone, a rack levels off just short of the limit.
+WARMING_A_MINUTE, MOST_WARMING, SLOWDOWN_CELSIUS = 1.5, 14, 89
 IDLE_CLOCKS, POWER_CAP = 0x1, 0x4
 # Hardware slowdown, with the software's and the hardware's thermal reasons.
 TOO_HOT = 0x8 | 0x20 | 0x40
@@ -26,6 +28,7 @@ def read_board(host: Host, gpu: int, loads: Sequence[Load], now: float) -> Readi
     watts = model.idle_watts + (model.limit_watts - model.idle_watts) * 0.9 * busy + 3 * _noise(uuid, now)
     # Each card sits a little warmer or cooler, and the room drifts over the hour.
     celsius = 32 + 3 * _noise(uuid, 0) + 1.5 * math.sin(now / 573) + 36 * busy
+    celsius += min(max(now - host.cooling_lost_at, 0) / 60 * WARMING_A_MINUTE, MOST_WARMING)
     held = 0.75 if gpu in host.held_clocks else 1
     readings: Readings = {
         Field.TEMPERATURE_CELSIUS: round(celsius),
@@ -38,7 +41,7 @@ def read_board(host: Host, gpu: int, loads: Sequence[Load], now: float) -> Readi
     }
     if gpu in host.xids:
         readings[Field.LAST_XID] = host.xids[gpu]
-    readings |= _health(host, gpu, busy) if host.health_fields else {}
+    readings |= _health(host, gpu, busy, now) if host.health_fields else {}
     return readings | (_overheated(host, gpu, readings, now) if gpu in host.hot_since else {})
 
 
@@ -88,8 +91,11 @@ def _level(load: Load, now: float) -> float:
     return load.level + load.swing * (0.7 * math.sin(now / 140 + angle) + 0.3 * math.sin(now / 23 + angle))
 
 
-def _health(host: Host, gpu: int, busy: float) -> Readings:
+def _health(host: Host, gpu: int, busy: float, now: float) -> Readings:
+    noisy_since, errors_a_second = host.noisy_nvlink.get(gpu, (now, 0))
     return {
+        Field.POWER_LIMIT_WATTS: host.model.limit_watts,
+        Field.SLOWDOWN_CELSIUS: SLOWDOWN_CELSIUS,
         Field.ECC_CORRECTED_VOLATILE: 0,
         Field.ECC_CORRECTED_AGGREGATE: 0,
         Field.ECC_UNCORRECTED_VOLATILE: host.memory_errors_since_boot[gpu],
@@ -97,10 +103,10 @@ def _health(host: Host, gpu: int, busy: float) -> Readings:
         Field.ROW_REMAP_PENDING: int(host.memory_errors_since_boot[gpu] > 0),
         Field.SRAM_THRESHOLD_EXCEEDED: 0,
         Field.RECOVERY_ACTION: host.recovery_actions.get(gpu, 0),
-        Field.CLOCK_EVENT_REASONS: IDLE_CLOCKS if not busy else POWER_CAP if busy > 0.98 else 0,
+        Field.CLOCK_EVENT_REASONS: IDLE_CLOCKS if not busy else POWER_CAP if busy > 0.975 else 0,
         Field.POWER_THROTTLE_SECONDS: 0,
         Field.THERMAL_THROTTLE_SECONDS: 0,
-        Field.NVLINK_CRC_ERRORS: 0,
+        Field.NVLINK_CRC_ERRORS: int(max(now - noisy_since, 0) * errors_a_second),
         Field.NVLINK_REPLAYS: 0,
         Field.NVLINK_RECOVERIES: 0,
     }

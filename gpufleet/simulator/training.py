@@ -3,7 +3,7 @@
 import math
 import zlib
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,8 +14,8 @@ INPUT, COMPUTE, TRANSFER = 0.08, 1.2, 0.22
 SAVE_EVERY, SAVE_SECONDS, UPLOAD_SECONDS = 1200, 24, 45
 STARTUP_SECONDS, RESTORE_SECONDS, HANG_SECONDS = 4, 3, 40
 PROBE_EVERY, CHARTED_EVERY = 200, 200
-# A held clock costs this much.
-SLOWER = 1.3
+# A held clock costs this much, and a slow driver that much.
+SLOWER, SLOW_DRIVER = 1.3, 1.04
 
 
 @dataclass(eq=False)
@@ -33,12 +33,12 @@ class Run:
     # By step, when its save began.
     saves: dict[int, float] = field(default_factory=dict)
 
-    def advance(self, until: float, slow_since: float) -> None:
+    def advance(self, until: float, slowness: Callable[[float], float] = lambda at: 1) -> None:
         step, at = (
             self.recent[-1][:2] if self.recent else (self.from_step, self.began_at + self.startup_seconds)
         )
         while True:
-            took = INPUT + COMPUTE * (SLOWER if at >= slow_since else 1) + TRANSFER + 0.015 * _noise(step)
+            took = INPUT + COMPUTE * slowness(at) + TRANSFER + 0.015 * _noise(step)
             at += took + SAVE_SECONDS * (step in self.saves)
             if at > until:
                 return
@@ -86,7 +86,7 @@ class Course:
         if self.run is None:
             self.run = Run(uids[0], started_at, 0, 150)
             for crashed_at in _crashes(self.workload.name, started_at, now):
-                self.run.advance(crashed_at - 600, math.inf)
+                self.run.advance(crashed_at - 600)
                 yield self.report(0, now, whole=True)
                 self.run = Run(
                     f"{uids[0]}-{crashed_at:.0f}", crashed_at, self.run.saved_by(crashed_at), 240, 90
@@ -94,13 +94,12 @@ class Course:
         elif uids != self.pod_uids:
             self.run, self.stuck = Run(uids[0], started_at, self.run.saved_by(self.seen_at)), None
         self.pod_uids, self.seen_at = uids, now
-        held = (pod.host.held_clocks.get(gpu, math.inf) for pod, gpu in self.seats if pod.host)
-        self.run.advance(self.stuck[1] if self.stuck else now, min(held))
+        self.run.advance(self.stuck[1] if self.stuck else now, _slowness(self.seats))
 
     def report(self, rank: int, now: float, *, whole: bool = False) -> Report:
         run, (pod, gpu) = self.run, self.seats[rank]
         assert run and pod.host
-        slow_since = pod.host.held_clocks.get(gpu, math.inf)
+        slowness = _slowness([(pod, gpu)])
         steps = sorted({*run.recent, *(run.unsent if rank == 0 else ())})[-1000:]
         probes = (
             step for step, _, _ in steps[-32:] if step % PROBE_EVERY == 0 and self.all_ranks and not whole
@@ -117,7 +116,7 @@ class Course:
             gpu=pod.host.uuids[gpu],
             age=max(now - run.began_at, 0),
             hang_seconds=HANG_SECONDS,
-            steps=[_step(rank, step, now - at, took, at - took >= slow_since) for step, at, took in steps],
+            steps=[_step(rank, step, now - at, took, slowness(at - took)) for step, at, took in steps],
             spans=[_save(step, now - began) for step, began in saves],
             restore=_restore(run, now),
             results=[
@@ -148,6 +147,13 @@ class Course:
         )
 
 
+def _slowness(seats: list[tuple[Pod, int]]) -> Callable[[float], float]:
+    """At any time, that of the slowest of them."""
+    held = min(pod.host.held_clocks.get(gpu, math.inf) for pod, gpu in seats if pod.host)
+    upgraded = min(pod.host.slow_driver_since for pod, _ in seats if pod.host)
+    return lambda at: SLOWER if at >= held else SLOW_DRIVER if at >= upgraded else 1
+
+
 def _noise(*key: object) -> float:
     return math.sin(zlib.crc32(repr(key).encode()))
 
@@ -158,9 +164,9 @@ def _crashes(name: str, started_at: float, now: float) -> list[float]:
     return [started_at + (number + 0.55 + 0.35 * _noise(name, number)) * 8 * 3600 for number in range(count)]
 
 
-def _step(rank: int, step: int, age: float, took: float, is_slow: bool) -> Step:
+def _step(rank: int, step: int, age: float, took: float, slowness: float) -> Step:
     loading = INPUT * (1 + 0.1 * _noise(rank, step, "input"))
-    compute = COMPUTE * (SLOWER if is_slow else 1) * (1 + 0.008 * _noise(rank, step))
+    compute = COMPUTE * slowness * (1 + 0.008 * _noise(rank, step))
     return Step(
         step, max(age, 0), took, round(loading, 4), round(compute, 4), round(took - loading - compute, 4)
     )

@@ -35,13 +35,17 @@ class LacksAccess(Refused):
         self.report = report
 
 
+def check_name(name: str) -> None:
+    if not _NAME.fullmatch(name):
+        raise Invalid("A cluster's name is up to 63 letters, digits, dots, dashes and underscores.")
+
+
 def add(
     name: str, kubeconfig: str | None, options: Mapping[str, Any], *, actor: User | None
 ) -> kubernetes.AccessReport:
     """`kubeconfig` is None for the in-cluster account. Nothing is stored unless the cluster can be read."""
     require(actor, Role.ADMIN, "Adding a cluster")
-    if not _NAME.fullmatch(name):
-        raise Invalid("A cluster's name is up to 63 letters, digits, dots, dashes and underscores.")
+    check_name(name)
     taken = Invalid(
         f"A cluster named {name} is already watched. Change it on its page, or with `gpufleet cluster set`."
     )

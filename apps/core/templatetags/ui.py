@@ -92,12 +92,6 @@ def from_markdown(text: str) -> SafeString:
     return format_html('<div class="prose markdown">{}</div>', markdown.render(text))
 
 
-@register.filter
-def within(path: str, section: str) -> bool:
-    """Whether a path is a section's own or lies under it, for marking the current link."""
-    return path == section or (len(section) > 1 and path.startswith(section))
-
-
 @register.inclusion_tag("ui/_field.html")
 def field(bound: BoundField, label: str = "") -> dict[str, Any]:
     """A form's field with its label, help and errors."""

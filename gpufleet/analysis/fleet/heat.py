@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 WATER_JOULES_PER_KG_KELVIN = 4186
 RISE_CELSIUS, BACK_WITHIN_CELSIUS = 8, 3
 # A GPU's temperature has caught up with its power after this long.
-SETTLING_SECONDS, REFERENCE_SECONDS, SLOPE_SECONDS = 120, 60, 75
+SETTLING_SECONDS, REFERENCE_SECONDS, SLOPE_SECONDS = 120, 60, 150
 
 Row = NDArray[np.float64]
 
@@ -48,9 +48,16 @@ def warming(seconds: Row, celsius: Row, watts: Row) -> Warming | None:
     if not settled.any():
         return None
     reference = celsius[settled & (seconds <= seconds[settled][0] + REFERENCE_SECONDS)].max()
-    late = seconds >= min(-SLOPE_SECONDS, seconds[-2])
-    slope = 60 * float(np.polyfit(seconds[late], celsius[late], 1)[0])
-    return Warming(float(celsius[-1]), float(reference), load, slope)
+    # A pause for a checkpoint cools it for a moment, which is no part of the trend.
+    late = alike & (seconds >= -SLOPE_SECONDS)
+    return Warming(float(celsius[-1]), float(reference), load, 60 * _slope(seconds[late], celsius[late]))
+
+
+def _slope(x: Row, y: Row) -> float:
+    """Theil and Sen's, over pairs far enough apart for whole degrees to show it."""
+    run, rise = x - x[:, np.newaxis], y - y[:, np.newaxis]
+    apart = run >= max(run.max(initial=0) / 2, 1)
+    return float(np.median(rise[apart] / run[apart])) if apart.any() else 0
 
 
 def is_rising(gpus: Sequence[Warming | None]) -> bool:

@@ -118,6 +118,24 @@ def overall(of_faults: Faults, of_steps: Steps | None) -> Verdict:
     return next(each for each in (Verdict.REGRESS, Verdict.INCONCLUSIVE, Verdict.PASS) if each in verdicts)
 
 
+def slowdowns(timings: Sequence[Timing]) -> dict[tuple[bool, Hashable], float]:
+    """By arm and unit, against the old arm."""
+    return {unit: math.expm1(min(distance, 50)) for unit, distance in _distances(timings)[0].items()}
+
+
+def _distances(timings: Sequence[Timing]) -> tuple[dict[tuple[bool, Hashable], float], int]:
+    """In logarithms, with the number of settings that had both arms. A node in many runs is one node."""
+    settings, distances = defaultdict(list), defaultdict(list)
+    for timing in timings:
+        settings[timing.setting].append(timing)
+    compared = [some for some in settings.values() if len({timing.is_new for timing in some}) == 2]
+    for some in compared:
+        usual = fmean(math.log(timing.seconds) for timing in some if not timing.is_new)
+        for timing in some:
+            distances[timing.is_new, timing.unit].append(math.log(timing.seconds) - usual)
+    return {unit: fmean(each) for unit, each in distances.items()}, len(compared)
+
+
 def _is_enough(new: float, old: float, needed: float) -> bool:
     """A large old arm makes up for part of a small new one."""
     return 1 / new + 1 / old <= 2 / needed
@@ -126,20 +144,9 @@ def _is_enough(new: float, old: float, needed: float) -> bool:
 def _steps(unit: str, timings: Sequence[Timing], margins: Margins) -> Steps | None:
     from scipy.special import stdtr, stdtrit
 
-    settings: dict[Hashable, list[Timing]] = defaultdict(list)
-    for timing in timings:
-        settings[timing.setting].append(timing)
-    # A node in many runs is still one node: its distances from its settings' old arms are averaged.
-    distances: dict[tuple[bool, Hashable], list[float]] = defaultdict(list)
-    compared = [some for some in settings.values() if len({timing.is_new for timing in some}) == 2]
-    for some in compared:
-        usual = fmean(math.log(timing.seconds) for timing in some if not timing.is_new)
-        for timing in some:
-            distances[timing.is_new, timing.unit].append(math.log(timing.seconds) - usual)
-    old, new = (
-        [fmean(d) for (is_new, _), d in distances.items() if is_new == side] for side in (False, True)
-    )
-    freedom = len(old) + len(new) - 1 - min(len(compared), len(old))
+    distances, settings = _distances(timings)
+    old, new = ([d for (is_new, _), d in distances.items() if is_new == side] for side in (False, True))
+    freedom = len(old) + len(new) - 1 - min(settings, len(old))
     if not new or freedom < 1:
         return None
     change = fmean(new) - fmean(old)

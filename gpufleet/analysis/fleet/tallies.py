@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import reduce
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +29,7 @@ PORT_COUNTERS = (*counters.PORT_COUNTER_BITS, "port_rcv_data", "port_xmit_wait")
 def of_gpus(seconds: Table, values: Mapping[Field, Table]) -> Columns:
     """`values` are by node, reading and GPU. `seconds` lie between two readings, and are NaN over a gap."""
 
-    def lasted(of: Table) -> Table:
+    def lasted(of: NDArray[Any]) -> Table:
         return np.nansum(of[:, 1:] * seconds, axis=1)
 
     def rose(field: Field) -> Table:
@@ -43,7 +44,7 @@ def of_gpus(seconds: Table, values: Mapping[Field, Table]) -> Columns:
     def slowed(flagged: NDArray[np.bool_], counter: Field | None = None) -> Table:
         """The counter is exact, where a flag is only a sample. Some cards have just one of the two."""
         counted = np.nansum(np.minimum(rose(counter), seconds), axis=1) if counter else 0
-        return np.maximum(counted, lasted(flagged * 1.0))
+        return np.maximum(counted, lasted(flagged))
 
     busy = np.where(
         known[Field.UTILIZATION_RATIO], values[Field.UTILIZATION_RATIO], values[Field.ENGINE_ACTIVE_RATIO]
@@ -110,4 +111,4 @@ _BER = np.array([counters.unpacked_ber(packed) for packed in range(4096)])
 
 
 def _stuck(counts: Table) -> Table:
-    return (counters.is_saturated(counts, 32)).any(axis=1) * 1.0
+    return np.asarray(counters.is_saturated(counts, 32).any(axis=1), float)

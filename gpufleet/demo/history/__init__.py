@@ -14,7 +14,7 @@ from apps.accounts.models import User
 from apps.activity.models import Delivery
 from apps.inventory.models import Cluster
 from apps.postmortems.services import rules, upkeep
-from gpufleet.demo.history import episodes, reviewing, troubles
+from gpufleet.demo.history import episodes, good_runs, reviewing, troubles
 from gpufleet.demo.history.clock import turned_back
 from gpufleet.demo.history.past import Past
 from gpufleet.demo.history.troubles import Trouble
@@ -48,6 +48,7 @@ def write(cluster: Cluster, days: int = DAYS, counts: Mapping[Trouble, int] = tr
             )
             upkeep.follow(incident.pk)
         reviewing.work_through(past)
+        good_runs.write(past, first_day)
         clock.go(clock.today - timedelta(days=1))
         past.remove_pool()
     # It is all over, so nothing may be paged or proposed for it.

@@ -25,7 +25,7 @@ def fail(past: Past, trouble: Trouble, node: Node, pods: list[Pod]) -> Incident:
     clock, host = past.clock, past.hosts[node]
     if said := trouble.lines(host, past.random.randrange(GPUS)):
         log = parse_kernel_log("".join(host.kernel_line(line, clock.at.timestamp()) for line in said))
-        kernel.record(node, host.boot_id, log, node.created_at, clock.at)
+        kernel.record(node, host.boot_id, log, node.first_seen_at, clock.at)
     clock.wait(0.05)
     crash(past, node, pods[0], trouble.error)
     past.end(pods, "Failed")

@@ -31,7 +31,7 @@ class Past:
                 cluster=self.cluster,
                 uid=names.uid(self.random),
                 name=host.name,
-                created_at=at,
+                created_at=at - timedelta(days=500),
                 rack=f"old-rack-{n // 8 + 1}",
                 pool="old-a100",
                 model=A100.name,

@@ -52,6 +52,9 @@ def carry_out(past: Past, incident: Incident, node: Node, recipe: Recipe, overri
                 node=node,
                 kind=kind,
                 state=State.SUCCEEDED,
+                options={"gpus": [card.uuid for card in incident.devices.all()]}
+                if kind is Kind.REPLACE
+                else {},
                 preview={"node_uid": node.uid, "boot_id": node.boot_id},
                 created_at=proposed_at,
                 gated_at=started_at,

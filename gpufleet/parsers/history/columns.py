@@ -92,8 +92,8 @@ def header(cells: Sequence[object]) -> Header | None:
     for among in (plain, [_bare(each) for each in plain]):
         for column, names in _NAMES.items():
             take(column, names.split(", "), among)
-    for column, names in _CLOCKS.items():
-        take(f"{column}_clock", names if column in at else (), plain)
+    for column, clocks in _CLOCKS.items():
+        take(f"{column}_clock", clocks if column in at else (), plain)
     if "node" not in at or not at.keys() & {"start", "replaced_at", "since", *FACTS}:
         return None
     # A sheet of outages whose start has an unknown name must not pass for a list of nodes.

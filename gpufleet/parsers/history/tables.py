@@ -62,7 +62,7 @@ def of_workbook(data: bytes) -> list[Table]:
             tables = []
             for sheet in sheets:
                 # Some programs state a wrong size.
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
                 rows = enumerate(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True), 1)
                 tables.append(_table(sheet.title * (len(sheets) > 1), islice(rows, 2**20)))
     except Unreadable:

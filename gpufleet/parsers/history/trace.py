@@ -61,9 +61,11 @@ def read(text: str, hints: Hints) -> Reading:
 
 
 def _events(text: str) -> list[_Event]:
-    decoder = msgspec.json.Decoder(list[_Event] if text.lstrip().startswith("[") else _Event, strict=False)
     try:
-        events = decoder.decode(text) if decoder.type is not _Event else decoder.decode_lines(text)
+        if text.lstrip().startswith("["):
+            events = msgspec.json.decode(text, type=list[_Event], strict=False)
+        else:
+            events = msgspec.json.Decoder(_Event, strict=False).decode_lines(text)
     except msgspec.ValidationError as error:
         position = re.search(r"\$\[(\d+)\]", str(error))
         which = f"Event {int(position[1]) + 1}" if position else "An event"

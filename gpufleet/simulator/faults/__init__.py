@@ -1,6 +1,16 @@
 """Faults that can be injected. To add one, write a `@fault` function and list it in FAMILIES."""
 
-from gpufleet.simulator.faults import fabric, flaws, hardware, mistakes, node, progress, shared, workload
+from gpufleet.simulator.faults import (
+    fabric,
+    flaws,
+    gradual,
+    hardware,
+    mistakes,
+    node,
+    progress,
+    shared,
+    workload,
+)
 from gpufleet.simulator.faults.base import Fault, FaultError, Injection
 from gpufleet.simulator.world import World
 
@@ -20,11 +30,14 @@ FAMILIES: dict[str, tuple[Fault, ...]] = {
         fabric.nvlink_domain_failure,
         fabric.fabric_manager_down,
         fabric.adapter_firmware_failure,
+        gradual.noisy_nvlink,
     ),
     "Nodes, racks and rollouts": (
         node.node_not_ready,
         shared.rack_power_loss,
+        gradual.rack_cooling_loss,
         shared.bad_driver_rollout,
+        gradual.slow_driver,
         shared.operator_image_unreachable,
         flaws.disk_pressure,
         node.exporter_down,

@@ -23,7 +23,7 @@ def way_back(part: str, previous: str) -> Step:
 
 
 def _plan(claimed: Sequence[Signal], evidence: Evidence) -> Iterator[Step]:
-    said = claimed[0].details
+    said = {"part": "driver", "previous": "<old version>", **(claimed[0].details if claimed else {})}
     if said["part"] == "driver":
         yield Step("Hold further driver upgrades, so that no more nodes get it. That stops no work.")
     else:

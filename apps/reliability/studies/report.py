@@ -1,0 +1,340 @@
+"""Three rates that are often mistaken for one another, and what lies behind the outages."""
+
+from collections import Counter
+from datetime import datetime, timedelta
+
+import msgspec
+from django import forms
+from django.urls import reverse
+from django.utils import timezone
+
+from apps.core import figures
+from apps.core.figures import Figure
+from apps.inventory.models import Cluster
+from apps.reliability import record as records
+from apps.reliability.studies import base, interruptions, tables
+from apps.reliability.studies.base import Asked, Controls, Study
+from apps.reliability.studies.interruptions import Interruptions, LlamaCause
+from apps.reliability.studies.tables import Cell, Column, Table
+from gpufleet.analysis import rates
+from gpufleet.analysis.fleet import llama, outages
+from gpufleet.analysis.fleet.downtime import Downtime
+from gpufleet.analysis.fleet.outages import Cause, Offender, Period, Repairs, Spread
+from gpufleet.analysis.fleet.record import YEAR_DAYS, Record
+from gpufleet.analysis.fleet.spares import Model
+from gpufleet.analysis.rates import Rate
+from gpufleet.domain.history import Part
+
+LEVEL = 0.99
+
+
+class ReportControls(Controls):
+    days = base.period(base.LONG_PERIODS)
+    least_gpus = base.whole("Count jobs from, in GPUs", 1, 10**6, 8)
+    llama = forms.BooleanField(label="Show Llama 3 beside interruptions")
+    job_gpus = base.whole("GPUs in the job", 1, 10**7, 1024)
+    restart_minutes = base.amount("Minutes to restart", 0, 10_000, 10)
+    checkpoint_minutes = base.amount("Minutes between checkpoints", 0, 10_000, 30)
+
+
+class NodesDown(msgspec.Struct, frozen=True):
+    mean: float | None = None
+    max: int | None = None
+
+
+class Spares(msgspec.Struct, frozen=True):
+    """For full strength 99% of the time."""
+
+    modelled: int | None = None
+    observed: int | None = None
+
+
+class Replacements(msgspec.Struct, frozen=True):
+    """`count` is of visits that took GPUs out. A tray or a whole node counts once."""
+
+    count: int = 0
+    trays_or_nodes: int = 0
+    other_parts: int = 0
+    device_years: float = 0
+    rate_per_100_device_years: Rate | None = None
+
+
+class Estimate(msgspec.Struct, frozen=True):
+    basis: str
+    events: int
+    hours_between: Rate
+    # The share of the job's time that would be kept. Empty where it would hardly get on.
+    share_kept: float | None
+
+
+class OutageRow(msgspec.Struct, frozen=True):
+    node: str
+    began_at: datetime
+    ended_at: datetime | None
+    days: float | None
+    cause: str
+    incident_id: int | None
+
+
+class SwapRow(msgspec.Struct, frozen=True):
+    node: str
+    at: datetime
+    part: Part
+    serial: str
+    source: str
+
+
+class Report(msgspec.Struct, frozen=True, kw_only=True):
+    began_at: datetime | None = None
+    ended_at: datetime | None = None
+    nodes: int = 0
+    outages: int = 0
+    planned_outages: int = 0
+    node_days: float = 0
+    rate_per_1000_node_days: Rate | None = None
+    # The variance of the daily count over its mean. Above 1, the intervals are too narrow.
+    burstiness: float | None = None
+    repair_days: Repairs = Repairs(0, 0)
+    nodes_down: NodesDown = NodesDown()
+    spares: Spares = Spares()
+    interruptions: Interruptions
+    llama_interruptions: Interruptions | None = None
+    replacements: Replacements = Replacements()
+    repairs_followed: int = 0
+    down_again_within_a_week: int = 0
+    estimates: list[Estimate] = []
+    periods: list[Period] = []
+    causes: list[Cause] = []
+    llama_causes: list[LlamaCause] = []
+    spread: list[Spread] = []
+    offenders: list[Offender] = []
+    every_outage: list[OutageRow] = []
+    every_replacement: list[SwapRow] = []
+
+
+def run(cluster: Cluster, asked: Asked) -> Report:
+    record, now = records.of(cluster, asked["days"]), timezone.now()
+    sizes = interruptions.by_size(
+        cluster, now - timedelta(asked["days"]) if asked["days"] else records.DAWN, now
+    )
+    stops = interruptions.among(sizes, asked["least_gpus"])
+    theirs, their_causes = interruptions.of_llama() if asked["llama"] else (None, [])
+    if not record.stays:
+        return Report(interruptions=stops, llama_interruptions=theirs, llama_causes=their_causes)
+    down, repeats = Downtime.of(record), outages.repeats(record)
+    return Report(
+        began_at=record.start,
+        ended_at=record.end,
+        nodes=len(record.by_node),
+        outages=len(record.outages),
+        planned_outages=sum(each.is_planned for each in record.down),
+        node_days=record.node_days,
+        rate_per_1000_node_days=outages.per_1000(len(record.outages), record.node_days),
+        burstiness=outages.burstiness(record),
+        repair_days=outages.repairs(record.outages),
+        nodes_down=NodesDown(down.mean, down.most),
+        spares=Spares(Model(down.mean).pool(LEVEL), down.needed(LEVEL)),
+        interruptions=stops,
+        llama_interruptions=theirs,
+        replacements=_replacements(record),
+        repairs_followed=repeats.repairs_followed,
+        down_again_within_a_week=repeats.down_again,
+        estimates=_estimates(record, sizes, theirs, asked),
+        periods=outages.periods(record),
+        causes=outages.causes(record),
+        llama_causes=their_causes,
+        spread=repeats.spread,
+        offenders=repeats.offenders,
+        every_outage=[
+            OutageRow(
+                o.node,
+                o.start,
+                o.end if o.is_timed else None,
+                o.days if o.is_timed else None,
+                o.cause,
+                o.incident_id,
+            )
+            for o in reversed(record.outages)
+        ],
+        every_replacement=[SwapRow(s.node, s.at, s.part, s.serial, s.source) for s in reversed(record.swaps)],
+    )
+
+
+def _replacements(record: Record) -> Replacements:
+    years = sum(stay.days * stay.gpus for stay in record.stays if stay.shows_swaps) / YEAR_DAYS
+    parts = Counter(swap.part for swap in record.swaps if record.stay_at(swap.node, swap.at))
+    count = parts.total() - parts[Part.OTHER]
+    return Replacements(
+        count, count - parts[Part.GPU], parts[Part.OTHER], years, rates.poisson(count, years / 100)
+    )
+
+
+def _estimates(
+    record: Record, sizes: interruptions.BySize, theirs: Interruptions | None, asked: Asked
+) -> list[Estimate]:
+    gpus = asked["job_gpus"]
+    alike = interruptions.among(sizes, gpus / 2, gpus * 2)
+    bases = [
+        (
+            "Node outages alone, at this fleet's rate",
+            len(record.outages),
+            sum(s.days * s.gpus for s in record.stays),
+        ),
+        ("Measured on jobs of half to twice that size, for any cause", alike.count, alike.gpu_days),
+        *(
+            [(f"Llama 3's record, scaled from {llama.GPUS:,} GPUs", theirs.count, theirs.gpu_days)]
+            if theirs
+            else []
+        ),
+    ]
+    found = []
+    for basis, events, gpu_days in bases:
+        if rate := rates.poisson(events, gpu_days):
+            between = outages.hours_between(rate, gpus)
+            kept = outages.training_share(
+                between.value, asked["restart_minutes"], asked["checkpoint_minutes"]
+            )
+            found.append(Estimate(basis, events, between, kept if events else None))
+    return found
+
+
+def charts(report: Report) -> dict[str, Figure]:
+    if not report.outages:
+        return {}
+    periods = [
+        each for each in report.periods if each.node_days >= 0.1 * report.node_days / len(report.periods)
+    ]
+    starts = [figures.milliseconds(each.start) for each in periods]
+    over_time = base.rate_bars(
+        "Outages per 1,000 node-days", starts, [p.rate_per_1000_node_days for p in periods], "series-1"
+    )
+    labels = [f"{each.at_least}+" for each in report.spread]
+    spread = [
+        figures.bars("Seen", labels, [each.nodes for each in report.spread], "series-1", "nodes"),
+        figures.bars("By chance", labels, [each.by_chance for each in report.spread], "line-strong", "nodes"),
+    ]
+    return {
+        "periods": figures.figure(
+            [over_time], figures.time_axis(), figures.axis("Per 1,000 node-days", rangemode="tozero")
+        ),
+        "spread": figures.figure(
+            spread, base.names_axis(title="Outages on one node"), figures.axis("Nodes"), showlegend=True
+        ),
+    }
+
+
+def _cause(row: OutageRow) -> Cell:
+    href = reverse("incidents:detail", args=[row.incident_id]) if row.incident_id else ""
+    return Cell(row.cause or outages.UNKNOWN_CAUSE, href=href)
+
+
+def _offence(row: Offender) -> Cell:
+    return Cell("Beyond chance", tone="warning") if row.beyond_chance else Cell(note="Could be chance")
+
+
+_NODE = tables.text("Node", "node", is_node=True)
+_RATE = tables.figure("Per 1,000 node-days", "rate_per_1000_node_days")
+STUDY = Study(
+    "report",
+    "Rates",
+    "How often jobs were interrupted, nodes went down and GPUs were replaced, each over its own exposure.",
+    "It does not predict a card's lifetime, and the three rates cannot stand in for one another.",
+    ReportControls,
+    Report,
+    run,
+    charts,
+    [
+        Table(
+            "estimates",
+            "Time between interruptions",
+            Estimate,
+            [
+                tables.text("Basis", "basis"),
+                tables.figure("Events", "events"),
+                tables.figure("Time between", "hours_between", tables.hours),
+                tables.share("Time kept", "share_kept", "No estimate"),
+            ],
+        ),
+        Table(
+            "periods",
+            "Outages over time",
+            Period,
+            [
+                Column("From", lambda row: Cell(f"{row.start:%Y-%m-%d}")),
+                tables.figure("Outages", "outages"),
+                tables.figure("Node-days", "node_days"),
+                _RATE,
+            ],
+        ),
+        Table(
+            "causes",
+            "Causes of outages",
+            Cause,
+            [
+                tables.text("Cause", "cause"),
+                tables.figure("Outages", "outages"),
+                tables.share("Share", "share"),
+                _RATE,
+                tables.figure("Node-days down", "node_days_down"),
+                tables.figure("Median repair", "median_repair_days", tables.days),
+            ],
+        ),
+        Table(
+            "llama_causes",
+            "What interrupted Llama 3",
+            LlamaCause,
+            [
+                tables.text("Cause", "cause"),
+                tables.figure("Interruptions", "interruptions"),
+                tables.share("Share", "share"),
+            ],
+        ),
+        Table(
+            "spread",
+            "Repeats against chance",
+            Spread,
+            [
+                tables.figure("Outages, at least", "at_least"),
+                tables.figure("Nodes", "nodes"),
+                tables.figure("By chance", "by_chance"),
+            ],
+        ),
+        Table(
+            "offenders",
+            "Repeat offenders",
+            Offender,
+            [
+                _NODE,
+                tables.figure("Outages", "outages"),
+                tables.figure("Expected", "expected"),
+                Column("In a fleet this size", _offence),
+            ],
+            "No node went down twice.",
+        ),
+        Table(
+            "every_outage",
+            "Outages",
+            OutageRow,
+            [
+                _NODE,
+                tables.moment("Began", "began_at"),
+                tables.figure("Lasted", "days", tables.days, "No end recorded"),
+                Column("Cause", _cause),
+            ],
+        ),
+        Table(
+            "every_replacement",
+            "Replacements",
+            SwapRow,
+            [
+                _NODE,
+                tables.moment("When", "at"),
+                Column(
+                    "Part",
+                    lambda row: Cell("GPU" if row.part is Part.GPU else row.part.capitalize(), row.serial),
+                ),
+                tables.text("Known from", "source"),
+            ],
+        ),
+    ],
+)

@@ -1,0 +1,223 @@
+"""Each version that is spreading, and one of them in full."""
+
+from datetime import datetime
+
+import msgspec
+from django.db.models import Count
+from django.utils import timezone
+
+from apps.core import figures
+from apps.core.errors import Invalid
+from apps.core.figures import Figure
+from apps.inventory.models import Cluster, Node
+from apps.reliability import comparing
+from apps.reliability.comparing import Comparison, Member
+from apps.reliability.models import Rollout
+from apps.reliability.services import rollouts
+from apps.reliability.studies import base, tables
+from apps.reliability.studies.base import Asked, Controls, Study
+from apps.reliability.studies.tables import Cell, Column, Table
+from gpufleet.analysis import rates
+from gpufleet.analysis.fleet import canary
+from gpufleet.analysis.fleet.rollouts import FEWEST, USUAL_DEVIATION, USUAL_FAULTS, Faults, Margins, Steps
+from gpufleet.diagnosis.causes.driver.rollout import way_back
+from gpufleet.domain.diagnosis import Step
+
+VERDICTS = {
+    "pass": Cell("Pass", tone="ok"),
+    "regress": Cell("Regress", tone="critical"),
+    "inconclusive": Cell("Inconclusive", tone="unknown"),
+}
+_USUAL = Margins()
+
+
+class RolloutControls(Controls):
+    rollout = base.whole("Rollout", 1, 10**15)
+    fault_ratio = base.amount("Catch faults, times as many", 1.1, 100, _USUAL.fault_ratio)
+    slowdown = base.amount("Catch a slowdown of, %", 0.1, 100, 100 * _USUAL.slowdown)
+    canary_days = base.amount("Days the canary runs", 0.01, 365, 7)
+
+
+class Row(msgspec.Struct, frozen=True):
+    id: int
+    part: str
+    version: str
+    previous: str
+    began_at: datetime
+    nodes_with_it: int
+    nodes_with_previous: int
+    verdict: str
+    url: str
+
+
+class Canary(msgspec.Struct, frozen=True):
+    """In each arm, for 5% of false alarms and an 80% chance to catch the regression."""
+
+    usual_faults_per_node_day: float
+    node_days_for_faults: int
+    nodes_for_faults: int
+    deviation: float
+    nodes_for_step_time: int
+    # After which a fault that strikes one node in a hundred has shown, 19 times in 20.
+    nodes_to_see_a_rare_fault: int = canary.to_see_one(0.01)
+
+
+class Rollouts(msgspec.Struct, frozen=True, kw_only=True):
+    rollouts: list[Row]
+    canary: Canary
+    chosen: Row | None = None
+    verdict: str | None = None
+    # A regression's figures are those that it was found by.
+    as_of: datetime | None = None
+    summary: str = ""
+    faults: Faults | None = None
+    steps: Steps | None = None
+    way_back: Step | None = None
+    incident_id: int | None = None
+    plan_id: int | None = None
+    nodes: list[Member] = []
+
+
+def run(cluster: Cluster, asked: Asked) -> Rollouts:
+    every = sorted(cluster.rollouts.defer("evidence"), key=lambda each: (each.verdict != "regress", -each.pk))
+    nodes = Node.objects.with_gpus().filter(cluster=cluster)
+    counts = {part: dict(nodes.values_list(part).annotate(Count("pk"))) for part in Rollout.Part.values}
+    rows = {
+        r: Row(
+            r.pk,
+            r.part,
+            r.version,
+            r.previous,
+            r.began_at,
+            *(counts[r.part].get(v, 0) for v in (r.version, r.previous)),
+            r.verdict,
+            r.get_absolute_url(),
+        )  # type: ignore[call-arg]
+        for r in every
+    }
+    rollout = next((each for each in every if asked["rollout"] in (None, each.pk)), None)
+    margins = Margins(asked["fault_ratio"], asked["slowdown"] / 100)
+    if rollout is None:
+        if asked["rollout"]:
+            raise Invalid(f"rollout: Cluster {cluster} has no rollout {asked['rollout']}.")
+        return Rollouts(rollouts=[], canary=_canary(None, margins, asked["canary_days"]))
+    is_stored = rollout.evidence and (rollout.verdict == "regress" or margins == _USUAL)
+    now = timezone.now()
+    found = (
+        msgspec.msgpack.decode(rollout.evidence, type=Comparison)
+        if is_stored
+        else comparing.compare(rollout, margins, now)
+    )
+    incident = rollouts.incident_of(rollout)
+    return Rollouts(
+        rollouts=list(rows.values()),
+        canary=_canary(found, margins, asked["canary_days"]),
+        chosen=rows[rollout],
+        verdict=found.verdict,
+        as_of=rollout.judged_at if is_stored else now,
+        summary=rollouts.summary(rollout, found),
+        faults=found.faults,
+        steps=found.steps,
+        way_back=way_back(rollout.part, rollout.previous),
+        incident_id=incident.pk if incident else None,
+        plan_id=rollout.plan_id,
+        nodes=found.nodes,
+    )
+
+
+def _canary(found: Comparison | None, margins: Margins, days: float) -> Canary:
+    usual = min(found.faults.usual_per_node_day if found else USUAL_FAULTS, 0.5 / margins.fault_ratio)
+    deviation = found.steps.deviation if found and found.steps else USUAL_DEVIATION
+    node_days = canary.for_failures(usual, usual * margins.fault_ratio)
+    return Canary(
+        usual,
+        node_days,
+        -int(-node_days // days),
+        deviation,
+        max(canary.for_mean(deviation, margins.slowdown), FEWEST),
+    )
+
+
+def charts(result: Rollouts) -> dict[str, Figure]:
+    if not (result.chosen and result.faults):
+        return {}
+    names, found = [result.chosen.version, result.chosen.previous], {}
+    arms = [
+        (result.faults.new_faults, result.faults.new_node_days),
+        (result.faults.old_faults, result.faults.old_node_days),
+    ]
+    if any(count for count, _ in arms) and (
+        all(days >= 1 for _, days in arms) or result.faults.verdict == "regress"
+    ):
+        bars = base.rate_bars(
+            "Faults",
+            names,
+            [rates.poisson(n, days / 1000) for n, days in arms],
+            ["series-3", "series-1"],
+            across=True,
+        )
+        found["faults"] = figures.figure(
+            [bars], figures.axis("Per 1,000 node-days of work"), base.names_axis(autorange="reversed")
+        )
+    if timed := [(each, 100 * each.slowdown) for each in result.nodes if each.slowdown is not None]:
+        traces = [
+            {
+                "name": figures.text(name),
+                "mode": "markers",
+                "x": [value for each, value in timed if each.version == name],
+                "y": [figures.text(name) for each, _ in timed if each.version == name],
+                "text": [figures.text(each.node) for each, _ in timed if each.version == name],
+                "marker": {"color": colour, "size": 10, "opacity": 0.7},
+                "hovertemplate": "%{text}: %{x:+.1f}%<extra></extra>",
+            }
+            for name, colour in zip(names, ("--series-3", "--series-1"), strict=True)
+        ]
+        across = figures.axis("Each node's compute time, against the old version", ticksuffix="%")
+        found["steps"] = figures.figure(traces, across, base.names_axis(range=[1.6, -0.6]))
+    return found
+
+
+STUDY = Study(
+    "rollouts",
+    "Rollouts",
+    "Whether nodes with a new driver, kernel or firmware fail more often, or compute more slowly, than like"
+    " nodes with the old.",
+    "It does not see a harm that takes weeks to show, or one in work that has not run on both.",
+    RolloutControls,
+    Rollouts,
+    run,
+    charts,
+    [
+        Table(
+            "rollouts",
+            "Every rollout",
+            Row,
+            [
+                Column(
+                    "Version",
+                    lambda row: Cell(
+                        f"{row.part.capitalize()} {row.version}", f"from {row.previous}", row.url
+                    ),
+                ),
+                tables.moment("First seen", "began_at"),
+                tables.figure("Nodes with it", "nodes_with_it"),
+                tables.figure("With the old", "nodes_with_previous"),
+                Column("Verdict", lambda row: VERDICTS[row.verdict]),
+            ],
+            "No new driver, kernel or firmware has reached two nodes yet.",
+        ),
+        Table(
+            "nodes",
+            "The nodes compared",
+            Member,
+            [
+                tables.text("Node", "node", is_node=True),
+                tables.text("Version", "version"),
+                tables.figure("Had it for", "days", tables.days),
+                tables.share("Busy", "busy_share"),
+                tables.figure("Faults", "faults"),
+                tables.figure("Compute time", "slowdown", "{:+.1%}".format, "Not timed"),
+            ],
+        ),
+    ],
+)
