@@ -103,7 +103,8 @@ class Printout:
 
     def _files(self, files: Sequence[FileReport]) -> Iterator[str]:
         for file in files[:_MOST_FILES]:
-            about = [f"{file.lines:,} line{'s' * (file.lines != 1)}", *file.formats]
+            length = [] if file.lines is None else [f"{file.lines:,} line{'s' * (file.lines != 1)}"]
+            about = [*length, *file.formats] or ["not read"]
             yield self._text(f"{file.name}  {', '.join(about)}", "  ")
         if len(files) > _MOST_FILES:
             yield self._text(f"And {len(files) - _MOST_FILES:,} more.", "  ", dim=True)

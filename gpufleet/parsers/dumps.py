@@ -49,6 +49,20 @@ class Ranks:
     # Each rank's file and line, by the better of its sources.
     sources: dict[int, tuple[str, int]] = field(default_factory=dict)
     names: dict[int, str] = field(default_factory=dict)
+    # Whether two folders hold different dumps of one rank, so that nothing says which belong together.
+    is_mixed: bool = False
+    _stack_files: dict[int, str] = field(default_factory=dict)
+    _last_empty: int = -1
+
+    @property
+    def least_size(self) -> int:
+        """What empty files show of the number of ranks, unless a process of unknown rank may be theirs."""
+        return 0 if self.names else self._last_empty + 1
+
+    def add_empty(self, name: str) -> None:
+        """py-spy prints nothing for a process that has gone."""
+        if (said := _NAMED_RANK.findall(name)) and int(said[-1]) < MOST_RANKS:
+            self._last_empty = max(self._last_empty, int(said[-1]))
 
     def add(self, name: str, data: bytes) -> tuple[str, str]:
         """What the file was, and any other text in it."""
@@ -82,6 +96,7 @@ class Ranks:
             )
         known = self.found.get(rank := int(said[-1]), Whereabouts())
         if known.trace and known.trace.calls and known.trace.calls != trace.calls:
+            self._check_folders(rank, self.sources[rank][0], name)
             raise BadDump(f"It was not read: {self.sources[rank][0]} is another dump of rank {rank}.")
         self.found[rank], self.sources[rank] = replace(known, trace=trace), (name, 1)
         return "flight recorder", ""
@@ -95,9 +110,20 @@ class Ranks:
             if rank is None or rank >= MOST_RANKS:
                 rank = -1 - len(self.names)
                 self.names[rank] = f"process {dump.pid} in {name}" if dump.pid else f"the process in {name}"
-            self.found[rank] = replace(self.found.get(rank, Whereabouts()), stack=dump.stack)
+            known = self.found.get(rank, Whereabouts())
+            if known.stack and known.stack != dump.stack:
+                self._check_folders(rank, self._stack_files[rank], name)
+            self.found[rank], self._stack_files[rank] = replace(known, stack=dump.stack), name
             self.sources.setdefault(rank, (name, dump.line))
         return "py-spy dump", rest
+
+    def _check_folders(self, rank: int, first: str, second: str) -> None:
+        if PurePosixPath(first).parent != PurePosixPath(second).parent:
+            self.is_mixed = True
+            raise BadDump(
+                f"The ranks were not compared: {first} is another dump of rank {rank}. Give one run's dumps"
+                " at a time, each named for its global rank."
+            )
 
 
 def _text(data: bytes) -> str:

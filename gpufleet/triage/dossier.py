@@ -35,7 +35,8 @@ _FORMATS = {
 @dataclass(frozen=True)
 class FileReport:
     name: str
-    lines: int
+    # None for a rank's dump, which is not read by lines.
+    lines: int | None
     # What it was recognised as, such as "kernel log". Empty if nothing was.
     formats: list[str]
 
@@ -90,6 +91,8 @@ def read(files: Iterable[tuple[str, IO[bytes]]], limits: Limits = _NO_LIMITS) ->
                 "It is empty." if reading.coverage.is_empty else "It holds a person's words, and no output."
             )
             blank.append(Unread(name, what))
+            if reading.coverage.is_empty:
+                ranks.add_empty(name)
     unread += [Unread(name, reason) for name, reason in unpacker.damaged.items()]
     # Some of a bundle's files may have come before its index.
     moot = unpacker.passed_over
@@ -97,7 +100,7 @@ def read(files: Iterable[tuple[str, IO[bytes]]], limits: Limits = _NO_LIMITS) ->
     courses = [(name, Course() if name in moot else course) for name, course in courses]
     signals = assembly.signals(sightings, courses, now := datetime.now(UTC))
     found = Dossier(
-        [*signals, hangs.signal(ranks, signals, now)] if ranks.found else signals,
+        [*signals, hangs.signal(ranks, signals, now)] if ranks.found and not ranks.is_mixed else signals,
         [report for report in reports if report.name not in moot],
         [each for each in unread if each.source not in moot],
         [each for each in blank if each.source not in moot],
@@ -120,7 +123,7 @@ def _take_dump(
         unread.append(Unread(name, str(error)))
         what = rest = ""
     if not rest.strip():
-        reports.append(FileReport(name, 1, [what] if what else []))
+        reports.append(FileReport(name, None, [what] if what else []))
     return rest
 
 

@@ -105,8 +105,10 @@ def _about_one_node(dossier: Dossier) -> list[Signal]:
 
 
 def _what_was_read(dossier: Dossier) -> str:
-    lines = sum(file.lines for file in dossier.files)
+    lines = sum(file.lines or 0 for file in dossier.files)
     formats = say.listed((words for file in dossier.files for words in file.formats), most=6)
+    if all(file.lines is None for file in dossier.files):
+        return f"gpufleet read {say.counted(len(dossier.files), 'file')} ({formats})"
     files = f" in {len(dossier.files)} files" if len(dossier.files) > 1 else ""
     return f"gpufleet read {lines:,} line{'s' * (lines != 1)}{files} ({formats})"
 

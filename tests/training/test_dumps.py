@@ -8,6 +8,7 @@ import tarfile
 import pytest
 
 from gpufleet.analysis.training import hangs
+from gpufleet.cli.printout import Printout
 from gpufleet.domain.ranks import Sort, Whereabouts
 from gpufleet.parsers import flight_recorder, plain_pickle
 from gpufleet.triage import dossier, verdict
@@ -82,6 +83,43 @@ def test_the_node_is_named_from_the_folders_of_an_archive():
             archive.add(path, f"gpu-node-{rank // 2}/nccl_trace_{rank}")
 
     assert "rank 2 on gpu-node-1" in diagnosed({"dumps.tgz": packed.getvalue()}).title
+
+
+@pytest.mark.parametrize(("lacking", "empty"), [(2, False), (2, True), (3, True)])
+def test_a_rank_with_no_stack_is_missing_and_no_link_is_blamed(lacking, empty):
+    given = {name: data for name, data in files("stalled", STACKS).items() if f"_{lacking}" not in name}
+
+    diagnosis = diagnosed(given | ({f"stack_rank_{lacking}.txt": b""} if empty else {}))
+
+    assert diagnosis.cause == "rank_record_missing"
+    assert f"no record from rank {lacking}" in diagnosis.summary
+
+
+def test_a_folder_is_a_node_only_if_it_is_named_like_one():
+    def title(*folders):
+        dumps = enumerate(files("late", PICKLES).items())
+        return diagnosed({f"{folders[rank // 2]}/{name}": data for rank, (name, data) in dumps}).title
+
+    assert "rank 2 did not" in title("batch1", "batch2")
+    assert "rank 2 on ip-10-0-3-7 did not" in title("ip-10-0-3-6", "ip-10-0-3-7")
+
+
+@pytest.mark.parametrize("form", [PICKLES, STACKS])
+def test_two_runs_in_two_folders_are_not_merged(form):
+    runs = {f"{run}/{name}": data for run in ("late", "stalled") for name, data in files(run, form).items()}
+
+    diagnosis = diagnosed(runs)
+
+    assert (diagnosis.domain, "hangs" in diagnosis.title) == ("undetermined", False)
+    assert "one run's dumps at a time" in diagnosis.not_understood[0].reason
+
+
+def test_a_dump_is_listed_without_a_count_of_lines():
+    read = dossier.read((name, io.BytesIO(data)) for name, data in files("healthy", PICKLES).items())
+
+    printed = Printout(200).of(verdict.conclude(read), read.files)
+
+    assert ("trace_rank_0  flight recorder" in printed, "read 4 files" in printed) == (True, True)
 
 
 class Trap:

@@ -49,6 +49,8 @@ def compare(ranks: Mapping[int, Whereabouts], size: int, names: Mapping[int, str
         if where := place(each):
             places[where].append(rank)
     seen = [rank for there in places.values() for rank in there]
+    # Ranks are numbered without gaps, though a process of unknown rank may fill one.
+    size = size if names else max(size, max(ranks, default=-1) + 1)
     absent = sorted(set(range(size)).difference(seen))
     largest_first = sorted(places.items(), key=lambda pair: (-len(pair[1]), not waits(ranks[pair[1][0]])))
     rows = [*largest_first[:12], *([("no word", absent)] if absent else [])]
@@ -73,7 +75,7 @@ def compare(ranks: Mapping[int, Whereabouts], size: int, names: Mapping[int, str
         summary = f"{len(most):,} of {len(seen):,} are {usual}, but {named(odd, names)} {_is(odd)}"
         return verdict(Sort.MISMATCH, f"{summary} {place(ranks[odd[0]])}.", odd)
     if absent and len(absent) <= len(seen):
-        summary = f"{len(most):,} of {size:,} ranks are {usual}, and nothing has come from {named(absent)}."
+        summary = f"{len(most):,} of {size:,} ranks are {usual}, and there is no record from {named(absent)}."
         return verdict(Sort.MISSING, summary, absent)
     if len(seen) < 2 or absent:
         summary = f"{named(most, names)} {_is(most)} {usual}. The other ranks are needed to compare it with."
