@@ -72,6 +72,8 @@ class Whereabouts(msgspec.Struct, frozen=True, omit_defaults=True):
     trace: Trace | None = None
     stack: list[Frame] = []
     phase: str = ""
+    # True where the rank itself sent it, so that it is surely this job's.
+    reported: bool = False
 
 
 class Sort(StrEnum):

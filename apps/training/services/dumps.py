@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import IO
 
 import msgspec
@@ -20,8 +20,10 @@ from apps.evidence.services import signals
 from apps.training.models import Dump
 from apps.training.services import hangs
 from apps.workloads.models import Hang, Job, Run
+from gpufleet.analysis.training import provenance
+from gpufleet.analysis.training.collectives import LATE_SECONDS
 from gpufleet.domain.progress import Stall
-from gpufleet.domain.ranks import Sort, Whereabouts
+from gpufleet.domain.ranks import Sort, Trace, Whereabouts
 from gpufleet.parsers import dumps, flight_recorder, py_spy
 from gpufleet.parsers.intake.unpacking import BadFile, Limits, Unpacker
 
@@ -33,11 +35,12 @@ def take_stall(job: Job, rank: int, stall: Stall, now: datetime) -> None:
     # The rest of the report is still good.
     with suppress(flight_recorder.NotADump):
         trace = flight_recorder.read(stall.flight_recorder)
-    _store(job, {rank: Whereabouts(trace, list(py_spy.frames(stall.stack)), stall.phase)}, now)
+    found = Whereabouts(trace, list(py_spy.frames(stall.stack)), stall.phase, reported=True)
+    _store(job, {rank: found}, now)
 
 
 def add(job: Job, files: Sequence[tuple[str, IO[bytes]]], *, actor: User) -> Hang:
-    """They join the hang that lasts, or else make one of their own."""
+    """They join the hang that lasts, or else make one of their own. Another job's are refused."""
     require(actor, Role.RESPONDER, "Adding dumps")
     ranks, now = _read(files), timezone.now()
     with transaction.atomic():
@@ -46,19 +49,65 @@ def add(job: Job, files: Sequence[tuple[str, IO[bytes]]], *, actor: User) -> Han
             f"Added the dumps of {len(ranks.found):,} ranks of {job}.", actor=actor, cluster_id=job.cluster_id
         )
         hang = job.hangs.filter(ended_at=None).first()
+        _refuse_foreign(job, hang, ranks.found)
         if hang and not ranks.names:
-            known = hangs.whereabouts(hang)
-            _store(job, {r: _joined(known.get(r, Whereabouts()), new) for r, new in ranks.found.items()}, now)
-            Run.objects.filter(pk=hang.run_id or 0).update(due_at=now)
-            hangs.compare(hang, now + hangs.STILL_ARRIVING)
+            _join(hang, ranks.found, now)
             return hang
-        hang = Hang(job=job, began_at=_stuck_since(job, ranks.found, now), ended_at=now, by=actor)
-        verdict = hangs.judge(hang, ranks.found, 0, ranks.names)
-        if verdict.sort is not Sort.NONE and job.pods.exists():
-            said = hangs.verdict_signal(hang, verdict)
+        own = Hang(job=job, began_at=_stuck_since(job, ranks.found, now), ended_at=now, by=actor)
+        if hang is None and (run := _went_on(job, own.began_at, now)):
+            own.resumed = True
+            own.summary = (
+                f"The job had gone on to step {run.last_step:,}, so no incident was opened. These dumps are"
+                " of an earlier hang, of a moment in a normal step, or of another job."
+            )
+        verdict = hangs.judge(own, ranks.found, ranks.least_size, ranks.names)
+        if verdict.sort is not Sort.NONE and not own.resumed and job.pods.exists():
+            said = hangs.verdict_signal(own, verdict)
             said.subject, said.last_seen_at = "", now
             signals.add(said)
-        return hang
+        return own
+
+
+def _refuse_foreign(job: Job, hang: Hang | None, ranks: Mapping[int, Whereabouts]) -> None:
+    traces, run = _traces(ranks), hang.run if hang else None
+    sizes = {run.world_size} if run else set(job.runs.values_list("world_size", flat=True))
+    first = job.attempts.first()
+    began_at = run.began_at if run else first.began_at if first else job.first_seen_at
+    reported = {rank: each for rank, each in hangs.whereabouts(hang).items() if each.reported} if hang else {}
+    if why := (
+        provenance.wrong_size(traces, ranks, sizes)
+        or provenance.too_early(traces, began_at)
+        or provenance.other_calls(traces, _traces(reported))
+    ):
+        raise Invalid(
+            f"These dumps cannot be of {'this run of ' * bool(run)}{job}: {why}. Nothing was stored. The"
+            " Diagnose page compares any job's dumps."
+        )
+
+
+def _join(hang: Hang, ranks: Mapping[int, Whereabouts], now: datetime) -> None:
+    known = hangs.whereabouts(hang)
+    earlier = {rank: each for rank, each in known.items() if not each.reported}
+    # Of two uploads that cannot both be right, the later is taken as the correction.
+    if provenance.other_calls(_traces(ranks), _traces(earlier)):
+        hang.job.dumps.filter(rank__in=earlier).delete()
+        known = hangs.whereabouts(hang)
+    _store(hang.job, {rank: _joined(known.get(rank, Whereabouts()), new) for rank, new in ranks.items()}, now)
+    Run.objects.filter(pk=hang.run_id or 0).update(due_at=now)
+    hangs.compare(hang, now + hangs.STILL_ARRIVING)
+
+
+def _went_on(job: Job, stuck_at: datetime, now: datetime) -> Run | None:
+    """A hang that has only just begun is left for its reports to show."""
+    run = job.runs.exclude(stepped_at=None).last()
+    if run is None or run.stepped_at is None:
+        return None
+    has_stepped_since = run.stepped_at > stuck_at + timedelta(seconds=LATE_SECONDS)
+    return run if has_stepped_since or hangs.is_stepping(run, now) else None
+
+
+def _traces(ranks: Mapping[int, Whereabouts]) -> dict[int, Trace]:
+    return {rank: each.trace for rank, each in ranks.items() if each.trace and each.trace.calls}
 
 
 def _read(files: Sequence[tuple[str, IO[bytes]]]) -> dumps.Ranks:
@@ -69,6 +118,8 @@ def _read(files: Sequence[tuple[str, IO[bytes]]]) -> dumps.Ranks:
                 # Whatever else was in the folder is left alone.
                 if dumps.is_dump((data := member.read(dumps.MOST_BYTES + 1))[: 1 << 14]):
                     ranks.add(name, data)
+                elif not data.strip():
+                    ranks.add_empty(name)
     except dumps.BadDump as error:
         raise Invalid(f"{name}: {error} Nothing was stored.") from None
     except BadFile as error:
@@ -83,7 +134,8 @@ def _read(files: Sequence[tuple[str, IO[bytes]]]) -> dumps.Ranks:
 
 
 def _joined(known: Whereabouts, new: Whereabouts) -> Whereabouts:
-    return Whereabouts(new.trace or known.trace, new.stack or known.stack, known.phase)
+    is_vouched_for = known.reported and (known.trace is not None or new.trace is None)
+    return Whereabouts(new.trace or known.trace, new.stack or known.stack, known.phase, is_vouched_for)
 
 
 def _stuck_since(job: Job, ranks: Mapping[int, Whereabouts], now: datetime) -> datetime:

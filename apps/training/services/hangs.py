@@ -56,6 +56,11 @@ def watch(run: Run, now: datetime) -> tuple[Hang | None, datetime | None]:
     return hang, moved_at + limit
 
 
+def is_stepping(run: Run, now: datetime) -> bool:
+    """Whether it still runs, and its last step is too recent for a hang."""
+    return bool(run.due_at and run.stepped_at and now - run.stepped_at < _limit(run))
+
+
 def _at_start(run: Run, now: datetime) -> Hang | None:
     """Only for a job that has made steps before, which says how long its start takes."""
     if hang := run.hangs.filter(ended_at=None).first():
