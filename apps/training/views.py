@@ -34,11 +34,13 @@ from gpufleet.domain.job_kinds import MATTER
 from gpufleet.domain.signals import Origin
 
 JOBS_A_PAGE = 50
+# A swap's result decides who is blamed, so no answer is given beforehand.
+_UNCHOSEN = ("", "Choose one")
 
 
 class SwapForm(forms.Form):
-    changed = forms.ChoiceField(label="What was changed", choices=Swap.Changed.choices)
-    outcome = forms.ChoiceField(label="What happened", choices=Swap.Outcome.choices)
+    changed = forms.ChoiceField(label="What was changed", choices=[_UNCHOSEN, *Swap.Changed.choices])
+    outcome = forms.ChoiceField(label="What happened", choices=[_UNCHOSEN, *Swap.Outcome.choices])
     note = forms.CharField(required=False, max_length=stragglers.MAX_NOTE_CHARACTERS)
 
 
@@ -107,7 +109,8 @@ def _straggling(job: Job) -> dict[str, Any]:
     found = findings.straggling(job, timezone.now())
     slowest = next(iter(found.comparison.stragglers), None)
     phases = list(zip(PHASES, slowest.own_seconds, slowest.peer_seconds, strict=True)) if slowest else []
-    return {"found": found, "slowest": slowest, "phases": phases, "heat_map": charts.heat_map(found)}
+    drawn = {"heat_map": charts.heat_map(found), "reddest": charts.reddest_percent(found)}
+    return {"found": found, "slowest": slowest, "phases": phases, **drawn}
 
 
 @require_POST

@@ -1,7 +1,9 @@
 """Hangs, stragglers and wrong results, from what the client sent in real jobs to incidents."""
 
 import base64
+import json
 import pickle
+import time
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -114,19 +116,85 @@ def test_when_every_job_falls_silent_the_trouble_is_ours(job):
     assert job.fleet.incidents() == []
 
 
-def uploads(scenario):
+def recorder(scenario, rank, age=0, calls_on=0, size=4):
+    """As if its last call had been made that long ago."""
+    dump = json.loads((RECORDINGS / scenario / f"trace_rank_{rank}.json").read_text())
+    shift = int((time.time() - age) * 1e9) - dump["entries"][-1]["time_created_ns"]
+    for entry in dump["entries"]:
+        entry["time_created_ns"] += shift
+        entry["collective_seq_id"] += calls_on
+    for group in dump["pg_config"].values():
+        group["ranks"] = str(list(range(size)))
+    return dump
+
+
+def uploads(scenario, ranks=range(4), **changes):
     return [
-        SimpleUploadedFile(path.name, path.read_bytes())
-        for path in (RECORDINGS / scenario).glob("trace_rank_?")
+        SimpleUploadedFile(f"trace_{rank}", pickle.dumps(recorder(scenario, rank, **changes)))
+        for rank in ranks
     ]
+
+
+def upload(job, files):
+    address = f"/jobs/{job.row.pk}/hangs/"
+    page = client_of("responder").post(address, {"files": files}, format="multipart", follow=True)
+    job.fleet.step(0)
+    return page.text
+
+
+@pytest.mark.parametrize(
+    ("changes", "why"),
+    [
+        ({"size": 64}, "of a job of 64 ranks, and this one has 4"),
+        ({"age": 86_400}, "made its last call at"),
+        ({"calls_on": 5000}, "is at call #5005, and this job&#x27;s ranks at #5"),
+        ({"age": 30}, "at another time than this job"),
+    ],
+)
+def test_another_jobs_dumps_do_not_mix_into_a_hang(job, changes, why):
+    job.work(1, 100, 100)
+    job.idle(240)
+    job.send(stall={"flight_recorder": recorder("late", 0)})
+
+    assert why in upload(job, uploads("mismatched", **changes))
+    assert job.row.dumps.count() == 1
+    upload(job, uploads("late"))
+    assert diagnosis(job) == ("rank_arrived_late", ["n2"])
+
+
+def test_a_later_upload_replaces_one_that_it_contradicts(job):
+    job.work(1, 100, 100)
+    job.idle(240)
+    upload(job, uploads("mismatched", calls_on=5000))
+
+    assert "no record of it from rank 3" in upload(job, uploads("stalled", range(3)))
+
+
+def test_dumps_open_no_incident_for_a_job_that_is_stepping(job):
+    job.work(1, 100, 100)
+
+    assert "cannot be of research/train" in upload(job, uploads("late", size=64))
+    assert "gone on to step 100, so no incident was opened" in upload(job, uploads("late"))
+    assert job.fleet.incidents() == []
+
+
+def test_hung_jobs_can_be_listed_alone(job):
+    def listed():
+        return client_of("viewer").get("/api/v1/jobs/?state=hung").json()["results"]
+
+    job.work(1, 100, 100)
+    assert listed() == []
+    job.idle(240)
+
+    assert [each["name"] for each in listed()] == ["train"]
+    assert "research/train" in client_of("viewer").get("/jobs/?state=hung").text
 
 
 def test_uploaded_dumps_sharpen_the_hang_that_lasts(job):
     job.work(1, 100, 100)
     job.idle(240)
 
-    client_of("responder").post(f"/jobs/{job.row.pk}/hangs/", {"files": uploads("late")}, format="multipart")
-    job.fleet.step(0)
+    upload(job, uploads("late"))
 
     assert diagnosis(job) == ("rank_arrived_late", ["n2"])
     assert [each["places"][0]["inferred"] for each in job.get("hangs")["hangs"]] == [True]
@@ -167,7 +235,10 @@ def test_a_straggler_is_named_with_its_phase_and_its_gpu(job, scenario, rank, ph
         1980,
     )
     assert ("swap its share" in found["swaps_to_try"][0]) == (phase == "input")
-    assert "The controlled swap" in job.page("stragglers/")
+    page = job.page("stragglers/")
+    assert page.count('<option value="" selected>Choose one') == 2
+    # A colour bar sets inline styles, which the content security policy refuses.
+    assert '"showscale": false' in page
 
 
 def test_ranks_of_a_healthy_job_are_not_stragglers(job):
@@ -241,3 +312,25 @@ def test_a_restart_that_never_gets_to_its_first_step_is_a_hang(job):
 
     job.idle(240)
     assert "no step since it began again" in job.incident().diagnosis.body["summary"]
+
+
+def test_the_list_and_the_page_agree_on_goodput_after_a_save_and_on_the_checkpoint_after_a_restore(job):
+    def listed():
+        return client_of("viewer").get("/api/v1/jobs/").json()["results"][0]
+
+    job.work(1, 100, 50)
+    job.fleet.step(0)
+    job.save(100)
+    job.fleet.step(0)
+    assert listed()["goodput"] == pytest.approx(job.get("overview")["goodput"]["of_allocated"]) != 0
+    saved_at = listed()["checkpoint_at"]
+    job.work(101, 200, 50)
+    job.save(200)
+    job.stop()
+    job.fleet.step(60)
+
+    job.start().work(101, 110, 10, restore={"age": 10, "seconds": 0, "step": 100})
+
+    assert listed()["checkpoint_at"] == saved_at
+    stat = job.page().partition("Last checkpoint")[2].partition("</a>")[0]
+    assert (saved_at[:19] in stat, "restored from step 100" in stat) == (True, True)

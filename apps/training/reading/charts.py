@@ -61,8 +61,12 @@ def step_times(job: Overview) -> Figure | None:
     return figures.figure(lines, figures.time_axis(), seconds, shapes=rules) if lines else None
 
 
+def reddest_percent(found: Stragglers) -> float:
+    return max([20, *(120 * each.excess for each in found.comparison.stragglers)])
+
+
 def heat_map(found: Stragglers) -> Figure | None:
-    """Drawn as bars, since Plotly's own heat map needs an inline style that the pages do not allow."""
+    """Bars with no scale: Plotly's heat map and colour bar set inline styles, which the pages forbid."""
     table, nodes = found.comparison, {place.rank: place.node for place in found.places}
     cells = [
         (row, column, z) for row, values in enumerate(table.excess_percent) for column, z in enumerate(values)
@@ -78,9 +82,9 @@ def heat_map(found: Stragglers) -> Figure | None:
         "marker": {
             "color": [z for _, _, z in cells],
             "cmin": 0,
-            "cmax": max([20, *(120 * each.excess for each in table.stragglers)]),
+            "cmax": reddest_percent(found),
             "colorscale": [[0, "--hover"], [0.4, "--warning"], [1, "--critical"]],
-            "colorbar": {"ticksuffix": "%", "thickness": 10, "outlinewidth": 0},
+            "showscale": False,
             "line": {"width": 0},
         },
         "hovertext": [

@@ -108,7 +108,9 @@ def _take_run(job: Job, pod: Pod, report: Report, now: datetime) -> None:
     if run.due_at is None or run.finished:
         run.due_at = now
     run.save()
-    if is_new or was != (run.first_step_at, run.finished):
+    # A durable save turns work at risk into goodput, which the list of jobs has stored.
+    has_saved = any(span.durable_age is not None for span in report.spans)
+    if is_new or has_saved or was != (run.first_step_at, run.finished):
         Job.objects.filter(pk=job.pk).update(due_at=now)
 
 
