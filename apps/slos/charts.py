@@ -41,7 +41,10 @@ def _burn(slo: Slo, rows: list[tuple[datetime, float, float]], now: datetime) ->
     bars = figures.bars(
         "Burn rate", [1000 * at for at in times], [burns.get(at) for at in times], "series-1", "×"
     )
-    rules = [figures.rule("y", rule.threshold(slo.period_days), rule.name.capitalize()) for rule in RULES[:2]]
+    rules = [
+        figures.rule("y", rule.threshold(slo.period_days), f"{rule.name.capitalize()} burn")
+        for rule in RULES[:2]
+    ]
     span = [milliseconds(now - RECENT), milliseconds(now + RECENT / 96)]
     return figures.figure(
         [bars],
@@ -56,7 +59,8 @@ def of_study(study: Study) -> Figure:
     found = study.found
     shares = [share for share in found.shares if share.slow_ms or share.fast_ms]
     labels = [share.stage.label for share in shares]
-    colours = ["critical" if share.stage is found.stage else "series-1" for share in shares]
+    blamed = None if found.is_tentative else found.stage
+    colours = ["critical" if share.stage is blamed else "series-1" for share in shares]
     bars = [
         figures.bars(
             "Over budget", labels, [share.slow_ms for share in shares], "series-1", "ms", across=True

@@ -45,11 +45,18 @@ _WORDS = {
 }
 
 
+def exceeds(stages_ms: float, total_ms: float) -> bool:
+    """By more than rounding and the clocks' jitter explain."""
+    return stages_ms > 1.02 * total_ms + 5
+
+
 @dataclass(frozen=True)
 class Request:
     id: str
     # Only the stages that were seen. Empty for a request that never gave a token.
     milliseconds: dict[Stage, float]
+    # Whether its stages add up to more than it took.
+    overlaps: bool = False
 
     @property
     def total(self) -> float:

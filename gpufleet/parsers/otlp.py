@@ -6,10 +6,10 @@ Spans of different hosts have different clocks, so stages are taken as durations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from gpufleet.domain.requests import Request, Stage
+from gpufleet.domain.requests import Request, Stage, exceeds
 
 STAGE_ATTRIBUTE = "gpufleet.stage"
 _NAMES = {
@@ -23,6 +23,10 @@ _NAMES = {
     Stage.RENDER: r"render|\bpaint",
     Stage.GATEWAY: r"gateway|ingress|envoy|nginx|\bproxy\b|router",
 }
+# The words of a route or an address name no stage.
+_PATH = re.compile(r"(?<!\w)/\S*")
+# A wait for a connection, or for the network, may well include making one.
+_NESTED = {(Stage.POOL, Stage.CONNECT), (Stage.NETWORK, Stage.CONNECT)}
 _FIRST_TOKEN = re.compile(r"(?i)first.?(token|chunk)")
 # vLLM's, in seconds.
 _SERVER, _QUEUE, _PREFILL = (
@@ -36,6 +40,8 @@ class _Span:
     id: str
     parent: str
     stage: Stage | None
+    # Its stage if the words of its name are left aside.
+    declared: Stage | None
     # Milliseconds.
     start: float
     end: float
@@ -56,10 +62,9 @@ def requests(documents: Iterable[Any]) -> Iterator[Request]:
                     span = _span(given, service)
                     traces[str(_get(given, "traceId"))[:64]][span.id] = span
     for name, spans in traces.items():
-        if stages := _stages(spans):
-            yield Request(name, stages)
-        elif any(span.failed for span in spans.values()):
-            yield Request(name, {})
+        request = _request(name, _without_wrappers(spans))
+        if request.milliseconds or any(span.failed for span in spans.values()):
+            yield request
 
 
 def _get(message: dict[str, Any], name: str) -> Any:
@@ -72,10 +77,11 @@ def _attributes(message: dict[str, Any]) -> dict[str, Any]:
 
 
 def _span(given: dict[str, Any], service: str) -> _Span:
-    attributes, name = _attributes(given), re.sub(r"[_.]", " ", str(given.get("name", ""))[:200].lower())
+    attributes = _attributes(given)
+    name = re.sub(r"[_.]", " ", _PATH.sub("", str(given.get("name", ""))[:200].lower()))
     named = (stage for stage, words in _NAMES.items() if re.search(words, name))
-    by_service = Stage.GATEWAY if re.search(_NAMES[Stage.GATEWAY], service[:200].lower()) else None
-    said = attributes.get(STAGE_ATTRIBUTE)
+    gateway = Stage.GATEWAY if re.search(_NAMES[Stage.GATEWAY], f"{service[:200].lower()} {name}") else None
+    said = Stage(value) if (value := attributes.get(STAGE_ATTRIBUTE)) in list(Stage) else None
     start, end = (int(_get(given, f"{edge}TimeUnixNano")) / 1e6 for edge in ("start", "end"))
     numbers = {
         key: 1000 * float(attributes[key])
@@ -89,7 +95,8 @@ def _span(given: dict[str, Any], service: str) -> _Span:
     return _Span(
         id=str(_get(given, "spanId")),
         parent=str(_get(given, "parentSpanId") or ""),
-        stage=Stage(said) if said in list(Stage) else next(named, by_service),
+        stage=said or next(named, gateway),
+        declared=said or gateway,
         start=start,
         end=max(start, end),
         numbers=numbers,
@@ -98,7 +105,25 @@ def _span(given: dict[str, Any], service: str) -> _Span:
     )
 
 
-def _stages(by_id: dict[str, _Span]) -> dict[Stage, float]:
+def _without_wrappers(by_id: dict[str, _Span]) -> dict[str, _Span]:
+    """A span around other stages, or around the server's answer, is no stage, whatever it is called."""
+    inside: dict[str, set[Stage]] = defaultdict(set)
+    for span in by_id.values():
+        stage = Stage.PREFILL if _SERVER in span.numbers else span.stage
+        outer = by_id.get(span.parent)
+        # Stopping at a span that knows already also ends a loop of parents.
+        while stage and stage is not Stage.GATEWAY and outer and stage not in inside[outer.id]:
+            inside[outer.id].add(stage)
+            outer = by_id.get(outer.parent)
+
+    def wraps(span: _Span) -> bool:
+        others = (stage for stage in inside[span.id] - {span.stage} if (span.stage, stage) not in _NESTED)
+        return any(others) or _SERVER in span.numbers or _CLIENT in span.numbers
+
+    return {key: replace(span, stage=span.declared) if wraps(span) else span for key, span in by_id.items()}
+
+
+def _request(name: str, by_id: dict[str, _Span]) -> Request:
     spans = sorted(by_id.values(), key=lambda span: span.start)
     root = next((span for span in spans if span.parent not in by_id), spans[0])
     # After a retry, the last try is the one that answered.
@@ -118,7 +143,7 @@ def _stages(by_id: dict[str, _Span]) -> dict[Stage, float]:
         stages[Stage.GATEWAY] = max(min(gateway.end, answering.start) - gateway.start, 0)
     arrived = max((s.token_at for s in spans if s.token_at and s is not server), default=None)
     if not (answering or arrived):
-        return {}
+        return Request(name, {})
     render = next((span for span in spans if span.stage is Stage.RENDER), None)
     sent = server.start + server.numbers[_SERVER] if server else None
     shown = max(filter(None, (arrived, render.end if render else None)), default=sent or root.start)
@@ -131,7 +156,8 @@ def _stages(by_id: dict[str, _Span]) -> dict[Stage, float]:
             rest -= stages[Stage.BUFFERING]
         if rest > 0.01:
             stages[Stage.UNATTRIBUTED] = rest
-    return {stage: round(stages[stage], 2) for stage in Stage if stage in stages}
+    overlaps = bool(arrived or render or sent) and exceeds(sum(stages.values()), total)
+    return Request(name, {stage: round(stages[stage], 2) for stage in Stage if stage in stages}, overlaps)
 
 
 def _of_own_spans(spans: list[_Span]) -> dict[Stage, float]:

@@ -3,9 +3,10 @@
 import json
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
-from gpufleet.domain.requests import Request, Stage
+from gpufleet.domain.requests import Request, Stage, exceeds
 from gpufleet.parsers import otlp
 
 MOST_REQUESTS, LONGEST_MS = 200_000, 86_400_000
@@ -46,7 +47,7 @@ def requests(values: list[Any]) -> list[Request]:
         raise BadTimings(f"That is more than {MOST_REQUESTS:,} requests.")
     if not all(math.isfinite(each.total) and each.total <= LONGEST_MS for each in found):
         raise BadTimings("A request took more than a day. Check the units: spans are in nanoseconds.")
-    return [Request("".join(filter(str.isprintable, each.id)), each.milliseconds) for each in found]
+    return [replace(each, id="".join(filter(str.isprintable, each.id))) for each in found]
 
 
 def _timed(number: int, given: dict[str, Any]) -> Request:
@@ -58,6 +59,8 @@ def _timed(number: int, given: dict[str, Any]) -> Request:
         raise BadTimings(
             f"Item {number}: {unknown[0][:40]!r} is no stage. Use {', '.join(_KEYS)} or total_ms."
         )
+    if quoted := next((key for key, value in times.items() if isinstance(value, str)), None):
+        raise BadTimings(f"Item {number}: {quoted} is text. Give a bare number, with no quotes and no unit.")
     if not all(type(value) in (int, float) and 0 <= value <= LONGEST_MS for value in times.values()):
         raise BadTimings(f"Item {number}: each time must be a number of milliseconds, from 0 to a day's.")
     if given.get("failed") is True:
@@ -65,6 +68,11 @@ def _timed(number: int, given: dict[str, Any]) -> Request:
     if not times:
         raise BadTimings(f"Item {number} holds neither OTLP's resourceSpans nor timings such as queue_ms.")
     stages = {_KEYS[key]: float(value) for key, value in times.items() if key in _KEYS}
+    if "total_ms" in times and exceeds(added := sum(stages.values()), times["total_ms"]):
+        raise BadTimings(
+            f"Item {number}: its stages add up to {added:,.0f} ms, which is more than its total_ms,"
+            f" {times['total_ms']:,.0f}. Give each stage's own length, and count no time twice."
+        )
     if (rest := times.get("total_ms", 0) - sum(stages.values())) > 0 or not stages:
         stages[Stage.UNATTRIBUTED] = rest
     return Request(name, stages)

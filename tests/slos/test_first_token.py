@@ -4,6 +4,7 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from apps.slos.models import Study
 from tests.training.jobs import client_of
 
 pytestmark = pytest.mark.django_db
@@ -79,7 +80,11 @@ def test_the_stage_at_fault_is_the_one_that_grew_and_not_the_longest():
     "saved", [str.encode, lambda text: text.encode("utf-16"), lambda text: gzip.compress(text.encode())]
 )
 def test_a_collectors_file_is_read_on_the_page(saved):
-    lines = [*trace("a"), *trace("b", 5), batch("db", span("c", "SELECT", "", 0, 900))]
+    lines = [
+        *(each for name in "vwxyz" for each in trace(name)),
+        *trace("b", 5),
+        batch("db", span("c", "SELECT", "", 0, 900)),
+    ]
     lines.append(batch("envoy", span("d", "POST", "", 0, 30, status={"code": 2})))
     file = SimpleUploadedFile("traces.json", saved("\r\n".join(map(json.dumps, lines))))
 
@@ -88,7 +93,7 @@ def test_a_collectors_file_is_read_on_the_page(saved):
     )
 
     assert "Buffering breaks the budget" in page.text
-    assert "1 of 2 requests missed" in page.text
+    assert "1 of 7 requests never gave a token. 5 of 6 with a token missed" in page.text
 
 
 @pytest.mark.parametrize(
@@ -96,7 +101,9 @@ def test_a_collectors_file_is_read_on_the_page(saved):
     [
         ({"requests": [{"queue": 1}]}, "neither OTLP's resourceSpans nor timings"),
         ({"requests": [{"qeue_ms": 1}]}, "'qeue_ms' is no stage"),
-        ({"requests": [{"queue_ms": "1"}]}, "number of milliseconds"),
+        ({"requests": [{"queue_ms": "1"}]}, "queue_ms is text. Give a bare number, with no quotes"),
+        ({"requests": [{"queue_ms": -1}]}, "number of milliseconds"),
+        ({"requests": [{"queue_ms": 300, "prefill_ms": 300, "total_ms": 400}]}, "add up to 600 ms"),
         ({"requests": [batch("a", {"name": "x"})]}, "each needs its start"),
         ({"requests": [batch("db", span("c", "SELECT", "", 0, 9))]}, "no request in this"),
         ({"files": [{"name": "t.json", "text": "{}\n{oops"}]}, "t.json: It is not JSON"),
@@ -105,3 +112,31 @@ def test_a_collectors_file_is_read_on_the_page(saved):
 )
 def test_bad_input_names_its_cause(given, why):
     assert why in study(400, **given)
+
+
+@pytest.mark.parametrize("name", ["POST /inference-pool/v1/chat", "inference pool", "render chat"])
+def test_a_span_around_other_stages_is_no_stage(name):
+    renamed = json.loads(json.dumps(trace("a")).replace('"name": "chat"', f'"name": "{name}"'))
+
+    assert study(requests=renamed)["slowest"][0]["stages_ms"] == pytest.approx(SLOW, abs=0.02)
+
+
+def test_a_trace_whose_stages_overlap_is_pointed_out():
+    twice = [*trace("a"), batch("browser", span("a", "buffer", "chat", 0, 600))]
+
+    assert "In 1 trace the stages add up to more" in study(requests=twice)["summary"]
+    assert "add up" not in study(requests=trace("a"))["summary"]
+
+
+@pytest.mark.parametrize(
+    ("slow", "failed", "headline"),
+    [
+        (1, 0, "Too few slow requests to name a stage"),
+        (7, 93, "93 of 100 requests never gave a token"),
+        (7, 1, "Queue breaks the budget"),
+    ],
+)
+def test_the_headline_claims_no_more_than_the_requests_show(slow, failed, headline):
+    study(requests=[{"queue_ms": 900}] * slow + [{"failed": True}] * failed)
+
+    assert f"<h1>{headline}</h1>" in client_of("viewer").get(Study.objects.get().get_absolute_url()).text

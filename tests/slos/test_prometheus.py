@@ -187,7 +187,9 @@ def test_the_slow_replica_is_shown_beside_the_rest_and_joins_its_services_incide
         fleet.add_pod(f"p{gpu}", [gpu], "a", namespace="serving", container={"image": f"vllm:{1 + gpu // 3}"})
     fleet.step()
     slo = agree("first_output", "timed", threshold_seconds=0.5, target=0.995)
-    client_of("responder").post("/api/v1/first-token/", {"slo": slo.pk, "requests": [{"prefill_ms": 900}]})
+    client_of("responder").post(
+        "/api/v1/first-token/", {"slo": slo.pk, "requests": [{"prefill_ms": 900}] * 5}
+    )
 
     standing(fleet, slo, SILENT - 60)
 

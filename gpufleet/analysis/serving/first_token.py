@@ -6,8 +6,9 @@ from statistics import fmean
 import msgspec
 
 from gpufleet.domain.requests import Request, Stage
+from gpufleet.domain.words import counted
 
-FEWEST_FAST, MOST_LISTED = 3, 20
+FEWEST_FAST, FEWEST_SLOW, MOST_LISTED = 3, 5, 20
 
 
 class Share(msgspec.Struct, frozen=True):
@@ -38,8 +39,37 @@ class Study(msgspec.Struct, frozen=True, kw_only=True):
     shares: list[Share] = []
     slowest: list[Slow] = []
 
+    @property
+    def is_tentative(self) -> bool:
+        return (self.slow if self.stage else self.requests) < FEWEST_SLOW
+
+    @property
+    def headline(self) -> str:
+        # More users got nothing than had to wait.
+        if self.without_token > self.slow:
+            return f"{self.without_token:,} of {counted(self.requests, 'request')} never gave a token"
+        if self.is_tentative:
+            return f"Too few {'slow ' * bool(self.stage)}requests to name a stage"
+        return f"{self.stage.label if self.stage else 'No stage'} breaks the budget"
+
 
 def study(requests: Sequence[Request], budget_ms: float) -> Study:
+    found = _split(requests, budget_ms)
+    failed, overlapping = found.without_token, sum(request.overlaps for request in requests)
+    said = [found.summary]
+    if 0 < failed < len(requests):
+        said.insert(0, f"{failed:,} of {len(requests):,} requests never gave a token.")
+    if found.is_tentative and failed < len(requests):
+        said.append(f"That is only a hint: it takes {FEWEST_SLOW} slow requests to name a stage.")
+    if overlapping:
+        said.append(
+            f"In {counted(overlapping, 'trace')} the stages add up to more than the request took, so they are"
+            " overstated: spans overlap, or clocks disagree."
+        )
+    return msgspec.structs.replace(found, summary=" ".join(said))
+
+
+def _split(requests: Sequence[Request], budget_ms: float) -> Study:
     served = [request for request in requests if request.milliseconds]
     slow = sorted((r for r in served if r.total > budget_ms), key=lambda request: -request.total)
     fast = [request for request in served if request.total <= budget_ms]
@@ -64,9 +94,9 @@ def study(requests: Sequence[Request], budget_ms: float) -> Study:
     rescued, took = sum(total <= budget_ms for total in without), _mean(slow, stage)
     against = f", against {usual[stage]:,.0f} ms in the others" if len(fast) >= FEWEST_FAST else ""
     summary = (
-        f"{len(slow):,} of {len(served):,} requests missed the budget of {budget_ms:,g} ms. In those,"
-        f" {stage.label.lower()} took {took:,.0f} ms{against}."
-        f" Without that{' excess' * bool(against)}, {rescued:,} of them would have met it."
+        f"{len(slow):,} of {len(served):,} {'requests' if len(served) == len(requests) else 'with a token'}"
+        f" missed the budget of {budget_ms:,g} ms. In those, {stage.label.lower()} took {took:,.0f}"
+        f" ms{against}. Without that{' excess' * bool(against)}, {rescued:,} of them would have met it."
     )
     return msgspec.structs.replace(
         found,
