@@ -10,6 +10,10 @@ from apps.slos.services.definitions import FIELDS
 from gpufleet.domain.slos import Indicator
 
 _USUAL_POLICY = "Changes to its nodes and its pods wait, unless they repair a fault."
+_USUAL_EDGES = {
+    Indicator.FIRST_OUTPUT: "0.1, 0.25, 0.5, 0.75, 1, 2.5, 5, 7.5 and 10",
+    Indicator.STREAMING: "0.025, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.75 and 1",
+}
 
 
 class SloForm(Versioned):
@@ -57,6 +61,9 @@ class SloForm(Versioned):
         unused = ["least_gpus"] if indicator.is_inference else ["match", "good_query", "total_query"]
         for name in (*unused, *["cluster"] * bool(slo), *["threshold_seconds"] * (about.seconds is None)):
             del self.fields[name]
+        if edges := _USUAL_EDGES.get(indicator):
+            hint = f"It must be an edge of the histogram's buckets. vLLM's include {edges}."
+            self.fields["threshold_seconds"].help_text = hint
         if not indicator.is_inference:
             self.fields["service"].label, self.fields["service"].help_text = (
                 "Class of jobs",

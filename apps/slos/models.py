@@ -31,6 +31,14 @@ class Window(msgspec.Struct, frozen=True):
     firing: bool
 
 
+class Miss(msgspec.Struct, frozen=True):
+    """A job, and its bad events."""
+
+    id: int
+    name: str
+    bad: int
+
+
 class Standing(msgspec.Struct, frozen=True, kw_only=True):
     """Over the period. Null is unknown."""
 
@@ -43,6 +51,8 @@ class Standing(msgspec.Struct, frozen=True, kw_only=True):
     # The share of the period for which there are counts.
     coverage: float = 0
     windows: list[Window] = []
+    # For training: the worst jobs of the last six hours.
+    missed_by: list[Miss] = []
 
     @property
     def firing(self) -> Window | None:

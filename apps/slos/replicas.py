@@ -10,6 +10,7 @@ from apps.slos import selectors
 from apps.slos.models import Slo
 from apps.workloads import devices
 from gpufleet.analysis.serving.replicas import Standing
+from gpufleet.domain.words import listed
 
 MOST_SHOWN = 16
 _FACTS = {"image": "image", "driver": "driver", "gpu_model": "GPU model"}
@@ -27,6 +28,21 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
     readings: list[devices.Beside] = []
     # What sets it apart from most of the others.
     differs_in: list[str] = []
+
+    @property
+    def differences(self) -> str:
+        """In sentences. Empty if there are none."""
+        odd = [each for each in self.readings if each.stands_out]
+        said = [
+            f"{each.label}: {each.own:,.0f} against {each.peers:,.0f} {each.unit}".strip() for each in odd
+        ]
+        facts = [label for label in _FACTS.values() if label in self.differs_in]
+        sentences = (
+            said and f"Its GPU stands apart from theirs. {'. '.join(said)}.",
+            self.slowed_by not in (None, "No") and f"Its GPU is slowed by: {str(self.slowed_by).lower()}.",
+            facts and f"It has another {listed(facts)}.",
+        )
+        return " ".join(str(each) for each in sentences if each)
 
 
 class Replicas(msgspec.Struct, frozen=True):

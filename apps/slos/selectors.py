@@ -3,9 +3,12 @@ from datetime import datetime, timedelta
 
 from django.db.models import QuerySet
 
+from apps.evidence.models import Signal
+from apps.incidents.models import Incident, Status
 from apps.inventory.models import Cluster
 from apps.slos.models import Slo
 from gpufleet.analysis.jobs import serves
+from gpufleet.domain.signals import Origin
 from gpufleet.safety.preview import Victim
 
 FRESH = timedelta(minutes=5)
@@ -18,6 +21,30 @@ def of_service(slo: Slo) -> QuerySet[Slo]:
 def comparer(slo: Slo) -> Slo | None:
     """The one SLO of its service that compares the replicas."""
     return next((each for each in of_service(slo) if each.is_inference), None) if slo.is_inference else None
+
+
+def unknown_namespaces(slo: Slo) -> list[str]:
+    """For training. Its first job may be yet to come, so such a name is no error."""
+    if slo.is_inference:
+        return []
+    seen = slo.cluster.jobs.filter(namespace__in=slo.namespaces).values_list("namespace", flat=True)
+    return sorted(set(slo.namespaces).difference(seen.order_by().distinct()))
+
+
+def of_replica(cluster: Cluster, pod: str) -> list[Slo]:
+    """Those of the service that `namespace/name` is compared in."""
+    namespace, _, name = pod.partition("/")
+    for slo in cluster.slos.exclude(compared=[]):
+        if namespace in slo.namespaces and any(each.replica.pod == name for each in slo.replicas):
+            return list(of_service(slo))
+    return []
+
+
+def incident_of_replica(cluster: Cluster, pod: str) -> Incident | None:
+    """The open one of its service."""
+    ids = [slo.pk for slo in of_replica(cluster, pod)]
+    said = Signal.objects.filter(cluster=cluster, source=Origin.SLO, ongoing=True, details__slo_id__in=ids)
+    return cluster.incidents.filter(status=Status.OPEN, pk__in=said.values("exhibit__incident")).last()
 
 
 def headroom(cluster: Cluster, pod: str, now: datetime) -> tuple[bool | None, str]:

@@ -12,7 +12,7 @@ from apps.core.replies import ask, posted
 from apps.core.uploads import posted_files
 from apps.evidence.models import Signal
 from apps.incidents.models import Incident
-from apps.slos import charts, replicas
+from apps.slos import charts, replicas, selectors
 from apps.slos.forms import SloForm, StudyForm
 from apps.slos.models import Slo, Study
 from apps.slos.services import definitions, inference, studies
@@ -43,6 +43,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         "slo": slo,
         "standing": slo.standing,
         "compared": replicas.of(slo, now),
+        "unknown_namespaces": selectors.unknown_namespaces(slo),
         "queries": inference.queries(slo, match or "") if slo.is_inference else [],
         "incidents": Incident.objects.filter(pk__in=raised.values("exhibit__incident")).order_by("-pk")[
             :RECENT

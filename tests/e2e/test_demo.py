@@ -101,8 +101,18 @@ def raw_text(page):
     return line.inner_text()
 
 
-def test_a_hang_a_straggler_and_a_burning_slo_are_each_found(page):
-    sign_in(page)
+@pytest.fixture
+def page_of_whole_demo(browser, tmp_path):
+    """A smaller fleet has too few replicas to compare."""
+    with Product(tmp_path) as demo:
+        demo.serve("demo")
+        with visitor(browser, demo) as page:
+            yield page
+    assert "Traceback" not in demo.output
+
+
+def test_a_hang_a_straggler_and_a_burning_slo_are_each_found(page_of_whole_demo):
+    sign_in(page := page_of_whole_demo)
 
     def open_incident(title):
         page.goto("/incidents/")
@@ -111,6 +121,11 @@ def test_a_hang_a_straggler_and_a_burning_slo_are_each_found(page):
     open_incident(r"A slow replica on gpu-node-\d+ holds back Interactive chat")
     expect(page.locator("#slo-card")).to_contain_text("Burning")
     expect(page.locator("#replicas")).to_contain_text("The others can take its load")
+    wide = page.viewport_size
+    page.set_viewport_size({"width": 390, "height": 844})
+    assert page.locator("#replicas .table-wrap").evaluate("(box) => box.scrollWidth <= box.clientWidth")
+    assert page.locator("#replicas").bounding_box()["y"] < page.locator("#affected").bounding_box()["y"]
+    page.set_viewport_size(wide)
     page.locator("#slo-card").get_by_role("link").click()
     expect(page.locator(".figure .main-svg").first).to_be_visible()
     assert_usable(page)
@@ -119,6 +134,9 @@ def test_a_hang_a_straggler_and_a_burning_slo_are_each_found(page):
     open_incident(r"Rank \d+ on gpu-node-\d+ slows .* in its compute phase")
     page.get_by_role("link", name="The heat map").click()
     expect(page.locator("#heat .main-svg").first).to_be_visible()
+    page.get_by_label("What was changed").select_option("machine")
+    page.get_by_label("What happened").select_option("machine")
+    page.evaluate(REFRESHED)
     page.get_by_role("button", name="Record the result").click()
     expect(page.locator("#swap .list")).to_contain_text("stayed with the machine")
     page.get_by_role("link", name="Overview").click()

@@ -46,6 +46,12 @@ def test_minutes_without_a_recent_checkpoint_burn_the_budget_until_one_is_durabl
     assert counted(job.fleet, slo) == pytest.approx((30, 60), abs=1)
     assert [(each.cause, each.is_open) for each in job.fleet.incidents()] == [("error_budget_burning", True)]
     assert slo.standing.is_spent
+    incident = job.incident()
+    page = client_of("viewer").get(incident.get_absolute_url()).text
+    assert "missed most by research/train" in incident.diagnosis.body["summary"]
+    assert ("save more often" in page, "rollout" in page) == (True, False)
+    for address in (slo.get_absolute_url(), f"/panels/incidents/{incident.pk}/slos/"):
+        assert f'href="{job.row.get_absolute_url()}"' in client_of("viewer").get(address).text
 
     job.save(60)
     job.work(61, 80, 1200)
@@ -108,3 +114,10 @@ def test_a_manager_agrees_and_changes_one_on_its_page_and_a_stale_edit_is_refuse
     assert "has no Prometheus" in client_of("viewer").get(slo.get_absolute_url()).text
     assert "99% of" in post("manager", f"/jobs/slos/{slo.pk}/change/", target="99").text
     assert "Someone else changed" in post("manager", f"/jobs/slos/{slo.pk}/change/", target="90").text
+
+
+def test_a_namespace_with_no_jobs_is_pointed_out_and_the_form_names_the_histograms_edges(job):
+    slo = agree("first_work", namespaces=["research", "reserch"])
+
+    assert "namespace <strong>reserch</strong>" in client_of("viewer").get(slo.get_absolute_url()).text
+    assert "an edge of the histogram" in client_of("manager").get("/jobs/slos/new/first_output/").text

@@ -1,16 +1,16 @@
 """Filling an SLO's buckets, and reading its windows."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 
 from django.db.models import Exists, OuterRef, Prefetch, Q, Sum
 
-from apps.slos.models import Bucket, Slo
+from apps.slos.models import Bucket, Miss, Slo
 from apps.slos.services import inference
 from apps.workloads import accounts
 from apps.workloads.models import Attempt, Run
-from gpufleet.analysis.serving.burn import DAY, HOUR, WINDOWS, Counts
+from gpufleet.analysis.serving.burn import DAY, HOUR, RULES, WINDOWS, Counts
 from gpufleet.analysis.training import promises
 from gpufleet.connectors.prometheus import Server
 from gpufleet.domain.slos import Indicator
@@ -20,6 +20,8 @@ STEP = 300
 CHUNK, CHUNKS = DAY, 4
 # A rank's report, or a save's upload, can change what was counted this long before.
 REVISED = 2 * HOUR
+# Whichever rule fires, it has bad events within this time.
+LATELY, MOST_NAMED = timedelta(seconds=max(rule.short_seconds for rule in RULES)), 5
 _EVENTS = {
     Indicator.FIRST_WORK: promises.first_work,
     Indicator.RECOVERABLE_PROGRESS: promises.recoverable_progress,
@@ -59,8 +61,8 @@ def of_inference(slo: Slo, server: Server, now: datetime) -> tuple[Windows, dict
     return windows, buckets
 
 
-def of_training(slo: Slo, now: datetime) -> dict[int, Counts]:
-    """Every bucket since the last visit, the unfinished one included."""
+def of_training(slo: Slo, now: datetime) -> tuple[dict[int, Counts], list[Miss]]:
+    """Every bucket since the last visit, the unfinished one included, and the worst jobs of late."""
     first, until = period_start(slo, now), int(now.timestamp())
     watched = max(first, int((slo.cluster.watched_since or now).timestamp()) // STEP * STEP)
     start = (
@@ -68,7 +70,7 @@ def of_training(slo: Slo, now: datetime) -> dict[int, Counts]:
         if slo.counted_until
         else first
     )
-    since, limit = _moment(start), timedelta(seconds=slo.threshold_seconds or 0)
+    since, limit = min(_moment(start), now - LATELY), timedelta(seconds=slo.threshold_seconds or 0)
     lately = Attempt.objects.filter(Q(ended_at=None) | Q(ended_at__gte=since - limit), job=OuterRef("pk"))
     jobs = slo.cluster.jobs.filter(Exists(lately), gpus__gte=slo.least_gpus)
     jobs = jobs.filter(namespace__in=slo.namespaces) if slo.namespaces else jobs
@@ -79,6 +81,7 @@ def of_training(slo: Slo, now: datetime) -> dict[int, Counts]:
     )
     runs = Prefetch("runs", Run.objects.prefetch_related("spans", "hangs"))
     tally: dict[int, list[int]] = defaultdict(lambda: [0, 0])
+    misses = Counter[tuple[int, str]]()
     for job in jobs.prefetch_related("attempts", runs).iterator(200):
         if slo.covers(job.namespace, job.name, job.gpus):
             record = (
@@ -86,11 +89,14 @@ def of_training(slo: Slo, now: datetime) -> dict[int, Counts]:
                 [accounts.value_of(run, now) for run in job.runs.all()],
             )
             for at, is_good in _EVENTS[Indicator(slo.indicator)](*record, limit, since, now):
-                if since < at <= now:
+                if _moment(start) < at <= now:
                     tally[-(-int(at.timestamp()) // STEP) * STEP][is_good] += 1
+                if not is_good and now - LATELY < at <= now:
+                    misses[job.pk, str(job)] += 1
     slo.counted_from, slo.counted_until = _moment(first), now
     ends = {*range(max(start, watched) + STEP, until + STEP, STEP), *tally}
-    return {end: Counts(tally[end][1], sum(tally[end])) for end in ends}
+    worst = [Miss(*job, bad) for job, bad in misses.most_common(MOST_NAMED)]
+    return {end: Counts(tally[end][1], sum(tally[end])) for end in ends}, worst
 
 
 def store(slo: Slo, buckets: Mapping[int, Counts], now: datetime) -> None:

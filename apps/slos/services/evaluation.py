@@ -15,8 +15,9 @@ from apps.core.errors import Refused
 from apps.core.formats import duration
 from apps.evidence.models import Signal
 from apps.evidence.services import signals
+from apps.slos import replicas as replica_rows
 from apps.slos import selectors
-from apps.slos.models import Slo, Standing, Window
+from apps.slos.models import Miss, Slo, Standing, Window
 from apps.slos.services import counting, inference
 from apps.slos.services.counting import STEP, Windows
 from gpufleet.analysis.serving import burn, replicas
@@ -24,6 +25,7 @@ from gpufleet.analysis.serving.burn import DAY, RULES, WINDOWS, Counts
 from gpufleet.connectors.prometheus import PrometheusError
 from gpufleet.domain.job_kinds import MATTER, JobKind
 from gpufleet.domain.signals import Origin
+from gpufleet.domain.words import listed
 
 EVERY, WHILE_FILLING = timedelta(seconds=60), timedelta(seconds=5)
 STUDY_COUNTS_FOR = timedelta(hours=6)
@@ -44,10 +46,10 @@ def evaluate(slo_id: int) -> None:
         if lease is None or slo is None:
             return
         now, problem = timezone.now(), ""
-        windows, buckets, compared = None, dict[int, Counts](), None
+        windows, buckets, compared, misses = None, dict[int, Counts](), None, list[Miss]()
         with lease.kept():
             try:
-                windows, buckets, compared = _measure(slo, now)
+                windows, buckets, compared, misses = _measure(slo, now)
             except (PrometheusError, Refused) as error:
                 problem = str(error)
         with transaction.atomic():
@@ -56,7 +58,7 @@ def evaluate(slo_id: int) -> None:
             if not Slo.objects.filter(pk=slo.pk, version=slo.version).exists():
                 return
             counting.store(slo, buckets, now)
-            slo.found = msgspec.to_builtins(_standing(slo, windows, problem, now))
+            slo.found = msgspec.to_builtins(_standing(slo, windows, misses, problem, now))
             slo.compared = msgspec.to_builtins(compared or [])
             is_filling = slo.counted_from and slo.counted_from.timestamp() > counting.period_start(slo, now)
             slo.due_at = now + (WHILE_FILLING if is_filling and not problem else EVERY)
@@ -71,20 +73,23 @@ def evaluate(slo_id: int) -> None:
             )
 
 
-def _measure(slo: Slo, now: datetime) -> tuple[Windows, dict[int, Counts], list[replicas.Standing]]:
+def _measure(
+    slo: Slo, now: datetime
+) -> tuple[Windows, dict[int, Counts], list[replicas.Standing], list[Miss]]:
     connection = Connection.objects.filter(cluster=slo.cluster_id).first()
     if not slo.is_inference:
         if not (connection and slo.cluster.read_at and now - slo.cluster.read_at <= SILENT):
             raise Refused(f"Cluster {slo.cluster} is not being read, so its jobs' state is unknown.")
-        return {}, counting.of_training(slo, now), []
+        buckets, misses = counting.of_training(slo, now)
+        return {}, buckets, [], misses
     if not (connection and connection.prometheus_url):
         raise Refused(f"Cluster {slo.cluster} has no Prometheus. An admin can set one on the cluster's page.")
     server = server_of(connection)
     found = inference.replicas(server, slo, int(now.timestamp())) if selectors.comparer(slo) == slo else []
-    return *counting.of_inference(slo, server, now), replicas.compare(found)
+    return *counting.of_inference(slo, server, now), replicas.compare(found), []
 
 
-def _standing(slo: Slo, fresh: Windows | None, problem: str, now: datetime) -> Standing:
+def _standing(slo: Slo, fresh: Windows | None, misses: list[Miss], problem: str, now: datetime) -> Standing:
     windows = {} if fresh is None else {each: counting.stored(slo, each, now) for each in WINDOWS} | fresh
     if fresh and fresh[WINDOWS[0]] is None:
         # Stored counts must not go on speaking for a service that has fallen silent.
@@ -110,6 +115,7 @@ def _standing(slo: Slo, fresh: Windows | None, problem: str, now: datetime) -> S
         budget_spent=whole.burn(slo.target) if whole.total >= slo.fewest_events else None,
         coverage=min(slo.buckets.count() * STEP / (slo.period_days * DAY), 1),
         windows=pairs,
+        missed_by=misses,
     )
 
 
@@ -140,13 +146,20 @@ def _signals(slo: Slo, now: datetime) -> Iterator[Signal]:
             )
         )
         text = f"The error budget of “{slo}” {pace}. The promise: {slo.promise}"
-        yield signal(JobKind.BUDGET_BURNING, "pages" if window.pages else "ticket", text, pages=window.pages)
+        if jobs := listed(miss.name for miss in slo.standing.missed_by):
+            text += f" It was missed most by {jobs}."
+        subject = "pages" if window.pages else "ticket"
+        yield signal(
+            JobKind.BUDGET_BURNING, subject, text, pages=window.pages, indicator=slo.indicator, jobs=jobs
+        )
         study = slo.studies.filter(at__gte=now - STUDY_COUNTS_FOR).order_by("pk").last()
-        if study and study.found.stage:
+        if study and study.found.stage and not study.found.is_tentative:
             yield signal(JobKind.SLOW_STAGE, f"study {study.pk}", f"By its traces: {study.found.summary}")
     pods = slo.cluster.pods.live().filter(namespace__in=slo.namespaces, wants_gpus=True)
-    for found in [each for each in slo.replicas if each.state == "slow"][:MOST_SLOW]:
-        if pod := pods.filter(name=found.replica.pod).first():
-            slow = signal(JobKind.SLOW_REPLICA, f"pod {pod.pk}", f"{pod} is slow. {found.summary}")
+    rows = replica_rows.of(slo, now).replicas if any(each.state == "slow" for each in slo.replicas) else []
+    for row in [each for each in rows if each.standing.state == "slow"][:MOST_SLOW]:
+        if pod := pods.filter(name=row.standing.replica.pod).first():
+            text = f"{pod} is slow. {row.standing.summary} {row.differences}".strip()
+            slow = signal(JobKind.SLOW_REPLICA, f"pod {pod.pk}", text, differs=bool(row.differences))
             slow.pod, slow.node_id = pod, pod.node_id
             yield slow

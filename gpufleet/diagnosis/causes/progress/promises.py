@@ -3,8 +3,33 @@
 from dataclasses import replace
 
 from gpufleet.diagnosis.cause import Blame, Cause, Evidence, Finding
+from gpufleet.diagnosis.drafting import filled
+from gpufleet.diagnosis.names import Names
 from gpufleet.domain.diagnosis import Confidence, Domain, FalseFix, Severity, Step
 from gpufleet.domain.job_kinds import JobKind
+from gpufleet.domain.slos import Indicator
+
+_SLOW_TITLE = "A slow replica{on} holds back {service}"
+_CLOCK = Step(
+    "See its GPU's clock, and why it is held down.",
+    "kubectl exec -n {namespace} {pod} -- nvidia-smi -q -d PERFORMANCE,CLOCK",
+)
+_EVICT = Step("If the others can take its load, request its eviction. If not, add a replica first.")
+# The check and the step for each promise about training.
+_OF_TRAINING: dict[str, tuple[Step, Step]] = {
+    Indicator.FIRST_WORK: (
+        Step("On the page of {jobs:each late job}, see whether the time went in the queue or in start-up."),
+        Step("For the queue, free or add GPUs. For start-up, look at image pulls and at loading the data."),
+    ),
+    Indicator.RECOVERABLE_PROGRESS: (
+        Step("On the page of {jobs:each job}, see when it last saved, and whether that became durable."),
+        Step("Ask the owner to save more often. If saves never become durable, look at their storage."),
+    ),
+    Indicator.RESTORATION: (
+        Step("On the page of {jobs:each job}, see how long it waited for nodes, and which step it restored."),
+        Step("If it waited, keep spare nodes. If it went back too far, ask the owner to test its restore."),
+    ),
+}
 
 
 def _weigh(draft: Finding, evidence: Evidence) -> Finding:
@@ -21,6 +46,39 @@ def _weigh(draft: Finding, evidence: Evidence) -> Finding:
     )
 
 
+def _weigh_burn(draft: Finding, evidence: Evidence) -> Finding:
+    present = [signal for signal in draft.claimed if signal.ongoing] or draft.claimed
+    latest = {str(signal.details.get("indicator")): signal for signal in present}
+    advice = [filled(_OF_TRAINING[name], [latest[name]], evidence) for name in latest if name in _OF_TRAINING]
+    if advice:
+        checks, steps = zip(*advice, strict=True)
+        draft = replace(draft, summary="The counts do not say why.", checks=checks, steps=steps)
+    return _weigh(draft, evidence)
+
+
+def _weigh_replica(draft: Finding, evidence: Evidence) -> Finding:
+    if slow := [signal for signal in draft.claimed if signal.ongoing]:
+        names = Names(slow, evidence.signals)
+        draft = replace(draft, title=names.words(_SLOW_TITLE), checks=[names.step(_CLOCK)])
+        if any(signal.details.get("differs") for signal in slow):
+            draft = replace(draft, summary="That difference is the first thing to look at.", steps=[_EVICT])
+        return _weigh(draft, evidence)
+    names = Names(draft.claimed[-1:], evidence.signals)
+    summary = names.words("The slow replica, {pod}, has since gone or caught up.")
+    if any(signal.ongoing for signal in evidence.of(JobKind.BUDGET_BURNING)):
+        summary += " The burn counts until its short window is clear of the slow requests."
+    over = replace(
+        draft,
+        title=names.words("A slow replica{on} held back {service}"),
+        summary=summary,
+        checks=[
+            Step("See that the replicas are alike now, and that the short window's burn rate is falling.")
+        ],
+        steps=[names.step(Step("If the next replica{on} is slow too, test its GPU."))],
+    )
+    return _weigh(over, evidence)
+
+
 CAUSES = [
     Cause(
         id="slow_replica",
@@ -34,20 +92,15 @@ CAUSES = [
         contradicted_by="It has just started, and its caches are cold.",
         kinds=[JobKind.SLOW_REPLICA],
         blames=Blame.OTHER,
-        title="A slow replica{on} holds back {service}",
+        title=_SLOW_TITLE,
         summary="Timings alone do not say why it is slow.",
-        checks=[
-            Step(
-                "See its GPU's clock, and why it is held down.",
-                "kubectl exec -n {namespace} {pod} -- nvidia-smi -q -d PERFORMANCE,CLOCK",
-            )
-        ],
+        checks=[_CLOCK],
         plan=[
             Step("Compare its image, driver and GPU with the other replicas'."),
-            Step("If the others can take its load, request its eviction. If not, add a replica first."),
+            _EVICT,
         ],
         wont_help=[FalseFix("Restart every replica.", "The fast ones would lose their caches too.")],
-        weigh=_weigh,
+        weigh=_weigh_replica,
         rank=100,
     ),
     Cause(
@@ -72,8 +125,8 @@ CAUSES = [
             Step("See whether another open incident concerns the same namespace."),
         ],
         plan=[Step("If it began with a rollout, roll that back first and look for the cause afterwards.")],
-        wont_help=[FalseFix("Lower the target.", "The users' requests fail all the same.")],
-        weigh=_weigh,
+        wont_help=[FalseFix("Lower the target.", "Its users are let down all the same.")],
+        weigh=_weigh_burn,
         rank=101,
     ),
 ]
