@@ -5,6 +5,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from apps.incidents.models import Incident
 from apps.incidents.models.incidents import person
@@ -36,6 +37,8 @@ OPEN = (State.PROPOSED, State.APPROVED, State.RUNNING)
 ACCEPTANCE = "acceptance"
 # Likewise, a plan that acts on the whole cluster.
 FLEET = "fleet"
+# And one that evicts a replica. Its incident may be its service's, which blames no node.
+REPLICA = "replica"
 
 
 class Authority(models.TextChoices):
@@ -100,9 +103,14 @@ class Plan(models.Model):
     def is_fleet_wide(self) -> bool:
         return self.recipe == FLEET
 
+    @cached_property
+    def replica(self) -> str:
+        """The pod that it evicts, as `namespace/name`. Empty for any other plan."""
+        return self.steps.values_list("options__pod", flat=True)[0] if self.recipe == REPLICA else ""
+
     @property
     def subject(self) -> str:
-        return f"cluster {self.cluster}" if self.is_fleet_wide else str(self.node)
+        return f"cluster {self.cluster}" if self.is_fleet_wide else self.replica or str(self.node)
 
     @property
     def is_for_a_diagnosis(self) -> bool:

@@ -48,6 +48,11 @@ class Gates:
     passes: list[Answer]
 
 
+def named(steps: Iterable[Action], name: str) -> Answer | None:
+    results = (result for step in steps for result in step.verdicts if result.name == name)
+    return next((Answer(_TITLES[name], each.verdict, each.detail, []) for each in results), None)
+
+
 def of(steps: Iterable[Action]) -> Gates:
     given: dict[tuple[str, Verdict, str], list[str]] = defaultdict(list)
     for step in steps:

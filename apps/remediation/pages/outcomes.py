@@ -37,6 +37,8 @@ def of(progress: Progress) -> list[Answer]:
         Answer(question, _TONES[outcome], dict(zip(_TONES, words, strict=True))[outcome])
         for (question, words), outcome in zip(_WORDS.items(), outcomes, strict=True)
     ]
+    if progress.plan.replica:
+        return [answers[0], answers[2]]
     return answers[:1] if progress.plan.is_fleet_wide else answers
 
 
@@ -56,7 +58,7 @@ def _node(progress: Progress) -> Outcome:
 
 def _workload(progress: Progress) -> Outcome:
     outcome, incident = Outcome(progress.plan.workload_outcome), progress.plan.home
-    if outcome != Outcome.NOT_APPLICABLE or incident is None:
+    if outcome != Outcome.NOT_APPLICABLE or incident is None or progress.plan.replica:
         return outcome
     # A plan follows the jobs that the fault stopped only from the node's return.
     found = {job.outcome for job in recovery.jobs_of_incident(incident, timezone.now())}

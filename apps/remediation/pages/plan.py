@@ -15,6 +15,7 @@ from apps.remediation.models import Authority, Outcome, Plan, State, Validation
 from apps.remediation.pages import budget, care, gates, losses, offers, outcomes
 from apps.remediation.pages.progress import Progress
 from apps.remediation.services import decisions, recovery, targets
+from apps.slos import selectors as slos
 from gpufleet.domain.actions import ISOLATING, Kind
 from gpufleet.domain.diagnosis import Diagnosis
 from gpufleet.domain.signals import Kind as SignalKind
@@ -54,6 +55,7 @@ def context(plan: Plan, user: User) -> dict[str, Any]:
         "files": [file for step in steps for file in step.artifacts.all()],
         "why_not_approver": decisions.why_not_approver(plan, user),
         "reboot": _way_out(progress),
+        "service": _service(progress) if plan.replica and progress.proposed else None,
         **(_stakes(progress, incident) if progress.proposed else {}),
         **({} if progress.open else _afterwards(progress)),
     }
@@ -72,6 +74,13 @@ def _evidence(incident: Incident) -> list[ledger.Entry]:
         ),
     )
     return ranked[:EVIDENCE_LINES]
+
+
+def _service(progress: Progress) -> dict[str, Any]:
+    return {
+        "slos": slos.of_replica(progress.plan.cluster, progress.plan.replica),
+        "capacity": gates.named(progress.proposed, "spare_replicas"),
+    }
 
 
 def _proof(progress: Progress) -> list[Validation]:

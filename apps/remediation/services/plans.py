@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
 import msgspec
@@ -18,10 +18,11 @@ from apps.inventory import placement
 from apps.inventory.models import Cluster, Health, Node
 from apps.remediation import events, selectors
 from apps.remediation.models import Action, Plan, State, Sweep
-from apps.remediation.models.actions import FLEET
+from apps.remediation.models.actions import FLEET, REPLICA
 from apps.remediation.services import assessment, targets
 from apps.remediation.services.sight import Sight
 from apps.remediation.services.turns import Turn, turn
+from apps.slos import selectors as slos
 from gpufleet.domain.actions import FLEET_WIDE, FOR_A_POD, REPAIRS, Kind, Options
 from gpufleet.domain.words import listed
 from gpufleet.safety.recipes import Recipe
@@ -52,7 +53,7 @@ class Draft:
     requester: User | None = None
     recipe: str = ""
     sweep: Sweep | None = None
-    # For a plan that acts on the whole cluster. Any other belongs to its node's fault.
+    # For a plan that acts on the whole cluster, or on a service. Any other belongs to its node's fault.
     incident: Incident | None = None
 
 
@@ -67,8 +68,11 @@ def request_action(
     options = _completed(node, [kind], options)
     needs_evidence = kind in REPAIRS and not assessment.evidence_tried(node, node.boot_id)
     kinds = [Kind.COLLECT_EVIDENCE, kind] if needs_evidence else [kind]
+    draft = Draft(node, kinds, reason, kind.about.name, options, actor)
+    if kind == Kind.EVICT_REPLICA:
+        draft = replace(draft, recipe=REPLICA, incident=slos.incident_of_replica(cluster, options.pod))
     with turn(cluster) as held:
-        return selectors.steps(propose(Draft(node, kinds, reason, kind.about.name, options, actor), held))[-1]
+        return selectors.steps(propose(draft, held))[-1]
 
 
 def propose_for_fleet(
@@ -131,7 +135,7 @@ def propose(draft: Draft, held: Turn) -> Plan:
     plan = Plan(
         cluster=held.cluster,
         node=node,
-        incident=draft.incident if draft.recipe == FLEET else faults_of(node).first(),
+        incident=draft.incident if draft.recipe == FLEET else draft.incident or faults_of(node).first(),
         sweep=draft.sweep,
         title=draft.title,
         recipe=draft.recipe,

@@ -11,7 +11,7 @@ from apps.inventory.models import Cluster, Health, Node
 from apps.inventory.services import health
 from apps.remediation import selectors
 from apps.remediation.models import Action, Authority, Plan, Policy, State
-from apps.remediation.models.actions import ACCEPTANCE, FLEET
+from apps.remediation.models.actions import ACCEPTANCE, FLEET, REPLICA
 from apps.remediation.services import breakers, decisions, needs, plans, standing, transitions
 from apps.remediation.services.needs import Need
 from apps.remediation.services.turns import turn
@@ -108,7 +108,7 @@ def _is_due(need: Need) -> bool:
 def _is_unanswered(need: Need) -> bool:
     """A plan that was turned down, failed or was carried out is not proposed again for the same fault."""
     node = need.node
-    whole = node.plans.exclude(requested_by__isnull=False, recipe="").exclude(recipe=FLEET)
+    whole = node.plans.exclude(requested_by__isnull=False, recipe="").exclude(recipe__in=(FLEET, REPLICA))
     if selectors.open_plans().filter(pk__in=whole.values("pk")).exists():
         return False
     in_service = node.health_periods.filter(state__in=(Health.HEALTHY, Health.SUSPECT)).order_by("pk")

@@ -48,8 +48,10 @@ def jobs_of_incident(incident: Incident, now: datetime) -> list[JobState]:
 
 
 def _follow_plan(plan: Plan, now: datetime) -> None:
-    stopped = Q(uid__in=_victims(plan.steps.all())) | (Q(incidents=plan.home) if plan.home else Q(pk=None))
-    jobs = job_states(plan.cluster, stopped, plan.home.began_at if plan.home else plan.created_at, now)
+    # An eviction answers only for its own pod, whose successor must be newer than the request.
+    fault = None if plan.replica else plan.home
+    stopped = Q(uid__in=_victims(plan.steps.all())) | (Q(incidents=fault) if fault else Q(pk=None))
+    jobs = job_states(plan.cluster, stopped, fault.began_at if fault else plan.created_at, now)
     outcomes = {Outcome(job.outcome) for job in jobs}
     worst = (Outcome.PENDING, Outcome.UNKNOWN, Outcome.SUCCEEDED)
     outcome = next((each for each in worst if each in outcomes), Outcome.NOT_APPLICABLE)
