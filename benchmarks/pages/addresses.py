@@ -17,6 +17,7 @@ from apps.paging.models import Alert, Route, Silence
 from apps.pastes.models import Paste
 from apps.postmortems.models import CorrectiveAction, Review
 from apps.postmortems.report.tables import TABLES
+from apps.reliability.models import Import, Rollout
 from apps.remediation import selectors as remediation
 from apps.remediation.models import Plan, Sweep, Validation
 from apps.slos.models import Slo, Study
@@ -135,6 +136,9 @@ def subjects() -> dict[str, Subjects]:
         r"note_pk": _ids({"": noted}, note_pk=noted.notes.earliest("pk").pk),
         r"signal_pk|incidents/.*cause>": _ids({"": failed}, signal_pk=signal, cause=failed.cause),
         r"incidents/<": _ids(shown),
+        r"<slug:table>": {"": {"name": "report", "table": "every_outage"}},
+        r"imports/<": _ids({"": Import.objects.latest("pk")}),
+        r"rollouts/<": _ids({"": Rollout.objects.latest("pk")}),
         r"slos/new/": {"": {"name": "first_output"}},
         r"slos/<": _ids({each.indicator: each for each in Slo.objects.filter(indicator__in=_SLOS)}),
         r"first-token/<": _ids({"": Study.objects.latest("pk")}),

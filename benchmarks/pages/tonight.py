@@ -14,6 +14,8 @@ from apps.incidents.services import notes
 from apps.inventory.models import Health, Node
 from apps.paging.services import silences
 from apps.pastes import services as pastes
+from apps.reliability.models import Tally
+from apps.reliability.services import upkeep as reliability
 from apps.remediation import selectors
 from apps.remediation.services import decisions, execution, sweeps
 from apps.slos.services import evaluation
@@ -21,12 +23,13 @@ from apps.training.services import reports, watching
 from apps.tuning.models import Trial
 from apps.workloads.services import following
 from benchmarks.pages.fleet import Fleet
-from gpufleet.demo import promises
+from gpufleet.demo import outage_sheet, promises
 from gpufleet.demo.history import failing, troubles
 from gpufleet.demo.history.clock import Clock
 from gpufleet.demo.history.past import Past
 from gpufleet.domain.progress import Report
 from gpufleet.simulator import FaultError
+from gpufleet.simulator.host import DRIVERS
 from gpufleet.simulator.world import World
 
 # Of different causes, or they would be one incident.
@@ -88,6 +91,25 @@ def add_progress(fleet: Fleet) -> None:
     for slo in cluster.slos.all():
         evaluation.evaluate(slo.pk)
     fleet.diagnose()
+
+
+def add_record(fleet: Fleet, days: int) -> None:
+    """An imported year, a driver that is spreading, and so many days of tallies."""
+    cluster = fleet.cluster
+    hosts = fleet.simulator.run(lambda world: list(world.hosts.values()))
+    outage_sheet.load(cluster.name, hosts, fleet.people["manager"])
+    cluster.rollouts.get_or_create(
+        part="driver", version=DRIVERS[1], previous=DRIVERS[0], began_at=timezone.now()
+    )
+    fleet.wait(15)
+    fleet.scrape()
+    fleet.wait(15)
+    reliability.begin()
+    reliability.keep_up(cluster.pk)
+    today = list(Tally.objects.values("cluster_id", "sort", "shard", "day", "data"))
+    Tally.objects.bulk_create(
+        Tally(**row | {"day": row["day"] - timedelta(ago)}) for row in today for ago in range(1, days)
+    )
 
 
 def _reports(world: World) -> list[tuple[str, Report]]:

@@ -19,7 +19,7 @@ REFRESHED = """() => new Promise((done) => addEventListener("live:updated", () =
 def demo(tmp_path_factory):
     # Settings meant for a real installation must not reach the demo.
     with Product(tmp_path_factory.mktemp("demo"), DATABASE_URL="postgresql://127.0.0.1:1/real") as product:
-        product.serve("demo", "--nodes", "32")
+        product.serve("demo")
         yield product
     assert "Traceback" not in product.output
 
@@ -101,18 +101,8 @@ def raw_text(page):
     return line.inner_text()
 
 
-@pytest.fixture
-def page_of_whole_demo(browser, tmp_path):
-    """A smaller fleet has too few replicas to compare."""
-    with Product(tmp_path) as demo:
-        demo.serve("demo")
-        with visitor(browser, demo) as page:
-            yield page
-    assert "Traceback" not in demo.output
-
-
-def test_a_hang_a_straggler_and_a_burning_slo_are_each_found(page_of_whole_demo):
-    sign_in(page := page_of_whole_demo)
+def test_a_hang_a_straggler_and_a_burning_slo_are_each_found(page):
+    sign_in(page)
 
     def open_incident(title):
         page.goto("/incidents/")
@@ -142,6 +132,36 @@ def test_a_hang_a_straggler_and_a_burning_slo_are_each_found(page_of_whole_demo)
     page.get_by_role("link", name="Overview").click()
     expect(page.locator("#goodput .main-svg").first).to_be_visible()
     assert_usable(page)
+
+
+def test_a_bad_cohort_a_bad_rollout_and_a_hot_rack_are_each_found(page):
+    sign_in(page, "manager")
+    page.goto("/reliability/cohorts/")
+    expect(page.locator(".callout")).to_have_text(
+        re.compile(r"rack-05 has \d.* times the faults of the rest")
+    )
+    page.goto("/incidents/")
+    page.get_by_role("link", name=re.compile("Cooling is failing in rack-")).click()
+    expect(page.locator("#cooling-card .main-svg").first).to_be_visible()
+    page.goto("/incidents/")
+    page.get_by_role("link", name=re.compile("The new driver .* does worse than")).click()
+    expect(page.locator("#remedy")).to_contain_text("Hold driver upgrades")
+    page.get_by_role("link", name="The whole comparison").click()
+    expect(page.locator("#steps .main-svg").first).to_be_visible()
+    assert_usable(page)
+
+
+def test_a_manager_uploads_a_sheet_and_is_asked_what_its_dates_mean(page):
+    sign_in(page, "manager")
+    page.goto("/reliability/imports/")
+    sheet = b"Host;Down since;Back up\nn1;03/02/2025;04/02/2025\n"
+    page.get_by_label("File").set_input_files({"name": "o.csv", "mimeType": "text/csv", "buffer": sheet})
+    page.get_by_role("textbox", name="Cluster").fill("the-old-site")
+    page.get_by_label("Nodes in the fleet").fill("500")
+    page.get_by_role("button", name="Preview").click()
+    page.get_by_role("button", name="It is 3 February 2025").click()
+    page.get_by_role("button", name="Import into the new cluster").click()
+    expect(page.locator("#outage-rate")).to_contain_text("1 in 1,000 node-days")
 
 
 def test_an_injected_fault_appears_in_the_list_without_a_reload(page):
@@ -174,7 +194,8 @@ def test_faults_of_other_families_each_get_their_own_cause(page):
 
 def test_a_dropped_file_opens_an_incident_whose_cause_a_responder_confirms(page):
     sign_in(page)
-    page.get_by_role("link", name="Diagnose").click()
+    page.get_by_role("link", name="Incidents", exact=True).click()
+    page.get_by_role("main").get_by_role("link", name="Diagnose a log").click()
     dropped = page.evaluate_handle(
         "text => { const files = new DataTransfer(); files.items.add(new File([text], 'kern.log')); return"
         " files }",
@@ -187,9 +208,9 @@ def test_a_dropped_file_opens_an_incident_whose_cause_a_responder_confirms(page)
         v["id"] for v in Axe().run(page).response["violations"] if v["impact"] in ("serious", "critical")
     ] == []
 
-    page.get_by_label("The node that the files came from").fill("gpu-node-32")
+    page.get_by_label("The node that the files came from").fill("gpu-node-52")
     page.get_by_role("button", name="Open or join the incident").click()
-    expect(page.get_by_text("Isolate gpu-node-32 now")).to_be_visible()
+    expect(page.get_by_text("Isolate gpu-node-52 now")).to_be_visible()
     page.get_by_role("button", name="Confirm the cause").click()
     expect(page.locator("#given-verdict")).to_contain_text("Confirmed")
 
@@ -233,6 +254,8 @@ def test_every_page_fits_its_screen_and_axe_finds_nothing_serious(page):
         "/search/?q=gpu-node",
         "/paging/load/",
         "/reviews/",
+        "/reliability/",
+        "/reliability/spares/",
         f"/reviews/{review['id']}/",
     )
     # Axe is slow, so each page meets it on one screen, having loaded on the other.

@@ -42,7 +42,7 @@ WRITERS = {
     r"/connect.*|/people/.*|.*/routes/.*|.*/(limit|exclude|preauthorise|override|policy)/": "admin",
     r".*/(approve|reject|start|reset|retire)/": "approver admin",
     r"/jobs/reporting/": "admin",
-    r".*/sign-off/|.*/slos/.*": "manager admin",
+    r".*/sign-off/|.*/slos/.*|.*/imports/.*": "manager admin",
     r".*": "responder approver manager admin",
 }
 # Enough for many routes to get past their forms, and so to the check that matters.

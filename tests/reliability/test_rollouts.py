@@ -125,4 +125,4 @@ def test_faults_on_a_new_driver_propose_a_hold_that_changes_nothing_until_it_is_
         f"/api/v1/rollouts/{found['chosen']['id']}/release/", {"reason": "It is back."}
     )
     site.finish(site.approve(site.actions(plan=asked.json()["plan"])[0]))
-    assert (skipped(), site.cordoned()) == (set(), [])
+    assert (skipped(), site.cordoned()) == (set(), set())

@@ -136,6 +136,7 @@ def test_an_infiniband_ports_errors_are_set_against_its_traffic(fleet, ask, coun
         report = agents.report("n0", host.boot_id, host.uuids)
         port = Port(
             name="mlx5_0/1",
+            state="ACTIVE",
             counters={"symbol_error": 0, "link_downed": 0} | rose,
             traffic={"port_rcv_data": words},
         )

@@ -17,6 +17,7 @@ MOST_BARS = 16
 _BY = {name: name.capitalize() for name in DIMENSIONS}
 _VERDICTS = {
     "higher": Cell("Higher", tone="critical"),
+    "one_node": Cell("Due to one node", tone="warning"),
     "lower": Cell("Lower", tone="ok"),
     "no_difference": Cell(note="No difference shown"),
     "too_few": Cell("Too few events", tone="unknown"),

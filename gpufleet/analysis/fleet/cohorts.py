@@ -36,7 +36,7 @@ class Cohort(msgspec.Struct, frozen=True):
     p: float | None
     # Allowing for bursts, repeat offenders and the number of comparisons.
     adjusted_p: float | None
-    # `higher`, `lower`, `no_difference`, `too_few` or `alone`.
+    # `higher`, `one_node` (higher only with its worst node), `lower`, `no_difference`, `too_few` or `alone`.
     verdict: str
     # Other dimensions that could account for the difference.
     confounded_with: list[str] = []
@@ -103,6 +103,8 @@ class Comparison:
                 else None
             )
             verdict = _verdict(own, share * total, adjusted) if len(groups) > 1 else "alone"
+            if verdict == "higher" and self.tests * _without_worst(own, whole, scatter) >= 2 * FALSE_ALARMS:
+                verdict = "one_node"
             others = [each for each in DIMENSIONS if each != dimension and verdict == "higher"]
             found.append(
                 Cohort(
@@ -150,6 +152,14 @@ def _verdict(own: Cell, expected: float, adjusted_p: float | None) -> str:
             return "lower"
         return "higher" if count >= FEWEST_EVENTS and len(own.independent) >= FEWEST_NODES else "too_few"
     return "too_few" if max(count, expected) < FEWEST_EVENTS else "no_difference"
+
+
+def _without_worst(own: Cell, whole: Cell, scatter: float) -> float:
+    [(node, count)] = own.independent.most_common(1)
+    share = (own.years - own.node_years[node]) / (whole.years - own.node_years[node])
+    return _two_sided(
+        (own.independent.total() - count) / scatter, (whole.independent.total() - count) / scatter, share
+    )
 
 
 def _two_sided(events: float, total: float, share: float) -> float:

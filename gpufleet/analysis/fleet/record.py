@@ -90,7 +90,7 @@ class Record:
             if stay.start < until and stay.end > since and stay.end > stay.start
         ]
         down = [each for each in merged(faults) if each.start < until and each.end >= since]
-        return cls(clipped, down, [swap for swap in distinct(swaps) if since <= swap.at < until])
+        return cls(clipped, down, [swap for swap in distinct(swaps) if since <= swap.at <= until])
 
     @cached_property
     def start(self) -> datetime:
