@@ -47,10 +47,14 @@ FIRST_SCRAPE_SECONDS, FIRST_REPORTS_SECONDS = 180, 30
 class Stage:
     simulator: Simulator
     injected: deque[tuple[datetime, Injection]] = field(default_factory=lambda: deque(maxlen=20))
+    # The UUID of the one that the tour follows.
+    first_lost_gpu: str = ""
 
     def inject(self, fault: str, node: str | None = None) -> Injection:
         injection = self.simulator.inject(fault, node)
         self.injected.appendleft((timezone.now(), injection))
+        if fault == "gpu_off_bus":
+            self.first_lost_gpu = self.first_lost_gpu or injection.gpu_uuid
         return injection
 
 

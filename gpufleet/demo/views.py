@@ -4,10 +4,12 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from apps.access.services import users
-from gpufleet.demo import stage
+from apps.accounts.permissions import signed_in
+from apps.postmortems.services import calling
+from gpufleet.demo import stage, tour
 from gpufleet.simulator import FAMILIES, FaultError
 
 
@@ -21,6 +23,14 @@ def sign_in(request: HttpRequest, name: str) -> HttpResponse:
     return redirect(
         wanted if wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None) else "/"
     )
+
+
+@require_safe
+def review(request: HttpRequest) -> HttpResponse:
+    """The tour's incident may be too small to call for one by itself."""
+    if (lost := tour.incident()) is None:
+        raise Http404
+    return redirect(getattr(lost, "review", None) or calling.start(lost, actor=signed_in(request)))
 
 
 @require_http_methods(["GET", "POST"])

@@ -43,7 +43,7 @@ def test_two_people_take_the_lost_gpu_from_diagnosis_to_service(browser, tmp_pat
         phone = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "color_scheme": "dark"}
         with visitor(browser, demo) as on_call, visitor(browser, demo, **phone) as approver:
             sign_in(on_call)
-            on_call.locator("#attention").get_by_role("link", name=LOST_GPU).first.click()
+            on_call.locator("#tour").get_by_role("link", name="See why a training job").click()
             incident, node = on_call.url, re.search(r"gpu-node-\d+", on_call.locator("h1").inner_text())[0]
             expect(on_call.locator("#remedy .stepper")).to_be_in_viewport()
             on_call.locator("#suspect").get_by_role("link", name=node).click()
@@ -73,6 +73,9 @@ def test_two_people_take_the_lost_gpu_from_diagnosis_to_service(browser, tmp_pat
             expect(on_call.locator("#suspect")).to_contain_text("Healthy")
             expect(on_call.locator("#suspect")).to_contain_text("Not cordoned")
             expect(on_call.locator("#timeline")).to_contain_text(f"Return to service on {node}: succeeded")
+            on_call.locator("#tour").get_by_role("button", name="Read the review, as the manager").click()
+            expect(on_call.locator("h1")).to_contain_text(LOST_GPU)
+            expect(on_call.locator("#tour")).to_contain_text("That is all")
     assert "Traceback" not in demo.output
 
 
