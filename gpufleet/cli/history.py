@@ -110,11 +110,13 @@ def _as_text(found: "Report") -> str:
             f" {number(exposure)}"
         )
 
-    if not found.node_days:
+    if not (found.node_days or found.replacements.device_years):
         return "Nothing is on record for this period."
     stops, swaps, repairs = found.interruptions, found.replacements, found.repair_days
     lines = {
-        "Period": f"{found.began_at:%Y-%m-%d} up to {found.ended_at:%Y-%m-%d}, {found.nodes:,} nodes",
+        "Period": f"{found.began_at:%Y-%m-%d} up to {found.ended_at:%Y-%m-%d}, {found.nodes:,} nodes"
+        if found.nodes
+        else "unknown",
         "Job interruptions": rate(
             stops.rate_per_1000_gpu_days, "1,000 GPU-days", stops.count, stops.gpu_days
         ),
@@ -129,7 +131,9 @@ def _as_text(found: "Report") -> str:
             if repairs.count
             else "unknown"
         ),
-        "Spares for 99%": f"{found.spares.observed} by the record, {found.spares.modelled} by the model",
+        "Spares for 99%": f"{found.spares.observed} by the record, {found.spares.modelled} by the model"
+        if found.nodes
+        else "unknown",
         "Repeat offenders": f"{sum(each.beyond_chance for each in found.offenders)} beyond chance",
     }
     between = (

@@ -236,3 +236,21 @@ def test_a_wrong_control_is_refused_by_the_api_and_marked_on_the_page():
     viewer = client_of("viewer")
     assert "level" in viewer.get("/api/v1/reliability/spares/?cluster=lab&level=100").json()["detail"]
     assert "It is ignored" in viewer.get("/reliability/spares/?level=nan").text
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_outages_and_replacements_may_be_kept_in_two_sheets(ask, order):
+    swaps = sheet([[ROWS[1][0], ROWS[1][1], "GPU"]], ["Node", "Date", "Part replaced"])
+    first, second = [swaps, sheet([row[:4] for row in ROWS], HEADER[:4])][::order]
+    take(first)
+    assert (ask("report")["rate_per_1000_node_days"] is None) == (first is swaps)
+    take(second)
+    report = ask("report")
+    assert (report["outages"], report["node_days"], report["replacements"]["count"]) == (3, 1000, 1)
+    assert report["replacements"]["device_years"] == pytest.approx(8000 / 365.25)
+
+
+def test_two_sheets_of_the_same_days_cannot_name_more_nodes_than_the_fleet_has():
+    take(sheet([[f"a{n}", *ROWS[0][1:]] for n in range(6)]))
+    with pytest.raises(Invalid, match="name 12 nodes in a fleet of 10"):
+        take(sheet([[f"b{n}", *ROWS[0][1:]] for n in range(6)]))

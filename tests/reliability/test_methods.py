@@ -184,6 +184,24 @@ def test_errors_for_each_delivered_bit():
 
 def test_a_pause_for_a_checkpoint_is_no_part_of_the_pace():
     seconds = np.arange(0, 720, 15.0)
-    celsius, watts = 60 + seconds / 40, np.full(len(seconds), 600.0)
+    celsius, watts = 60 + (seconds - 120).clip(0) / 40, np.full(len(seconds), 600.0)
     celsius[-4:-2], watts[-4:-2] = 45, 120
     assert heat.warming(seconds, celsius, watts).celsius_per_minute == approx(1.5)
+
+
+@pytest.mark.parametrize("lag_seconds", [30, 120, 240])
+def test_a_gpu_that_is_slow_to_warm_to_its_work_is_not_losing_its_cooling(lag_seconds):
+    seconds = np.arange(0, 721, 15.0)
+    for began in range(-300, 700, 15):
+        celsius = np.round(74 - 42 * np.exp(-(seconds - began).clip(0) / lag_seconds))
+        assert not heat.is_rising([heat.warming(seconds, celsius, np.where(seconds >= began, 680.0, 80))])
+
+
+def test_nodes_that_were_slower_before_their_upgrade_are_no_regression():
+    def run(name, upgraded):
+        return [
+            Timing(name, n, upgraded and n < 4, (1.02 if n < 4 else 1) + 0.001 * (n % 3)) for n in range(8)
+        ]
+
+    assert rollouts.steps({"nodes": run("after", True)}, Margins()).verdict == "regress"
+    assert rollouts.steps({"nodes": run("before", False) + run("after", True)}, Margins()).verdict == "pass"

@@ -8,6 +8,7 @@ from apps.reliability.services import upkeep
 from apps.remediation import selectors
 from gpufleet.domain.actions import UPGRADE_SKIP_LABEL
 from gpufleet.simulator import nodes
+from tests.support.fleet import OFF_BUS
 from tests.training.jobs import Training, client_of
 
 OLD, NEW = "570.172.08", "580.95.05"
@@ -126,3 +127,38 @@ def test_faults_on_a_new_driver_propose_a_hold_that_changes_nothing_until_it_is_
     )
     site.finish(site.approve(site.actions(plan=asked.json()["plan"])[0]))
     assert (skipped(), site.cordoned()) == (set(), set())
+
+
+def settled_fleet(fleet, **labels):
+    for number in range(6):
+        fleet.add_node(f"old-{number}", labels=labels)
+    fleet.begin()
+    fleet.cluster.nodes.update(first_seen_at=timezone.now() - timedelta(days=28))
+    fleet.wait(7200)
+
+
+def test_an_outage_of_the_whole_cluster_is_not_the_rollouts_doing(fleet, ask):
+    settled_fleet(fleet)
+    for number in range(3):
+        fleet.hosts[f"old-{number}"].driver = NEW
+    fleet.step()
+    fleet.step(6 * 3600)
+    for is_ready in (False, True):
+        for name in fleet.hosts:
+            fleet.set_ready(name, is_ready)
+        fleet.step(300)
+    go_round(fleet.cluster)
+    assert (ask("report")["outages"], ask("rollouts")["verdict"]) == (6, "inconclusive")
+
+
+def test_a_new_pool_is_compared_with_the_pool_that_it_replaces(fleet, ask):
+    settled_fleet(fleet, **{"node-pool": "blue"})
+    for number in range(4):
+        fleet.add_node(f"new-{number}", labels={"node-pool": "green"}).driver = NEW
+    fleet.step()
+    for number in range(4):
+        fleet.step(1800)
+        fleet.send_xid(f"new-{number}", 5, 79, OFF_BUS)
+    fleet.step()
+    go_round(fleet.cluster)
+    assert ask("rollouts")["verdict"] == "regress"

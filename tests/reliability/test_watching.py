@@ -83,7 +83,12 @@ def test_a_rack_that_warms_at_the_same_power_pages_at_once_and_clears_once_it_is
     load(fleet, False)
     run(fleet, 1)
     assert "the cooling is unproven" in heating(fleet)[0].text
+    fleet.wait(1900)
+    run(fleet, 0.5)
+    assert heating(fleet) == []
     load(fleet, True)
+    run(fleet, 1)
+    assert len(heating(fleet)) == 1
     for host in hosts:
         host.cooling_lost_at = float("inf")
     run(fleet, 1)
@@ -160,7 +165,9 @@ def test_outages_follow_verdicts_and_a_tray_is_one_replacement(fleet, ask):
     verdicts.give(fault(fleet, "n1"), FALSE_ALARM, actor=responder)
     for gpu in range(8):
         hosts[0].replace_gpu(gpu)
+    fleet.delete("nodes", "n2")
     hosts[2].replace_gpu(1)
+    fleet.add_node("n2", host=hosts[2])
     fleet.step()
 
     report = ask("report")

@@ -4,12 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from itertools import count, islice
+from itertools import count, islice, pairwise
+from typing import NamedTuple
 
 from apps.inventory.models import Cluster
 from apps.reliability.models import Import
 from gpufleet.analysis.fleet.record import Outage, Stay, Swap, without
 from gpufleet.domain.history import Entry, Listed
+
+
+class Span(NamedTuple):
+    start: datetime
+    end: datetime
+    shows_swaps: bool
+    shows_outages: bool
 
 
 @dataclass
@@ -24,22 +32,29 @@ def past(cluster: Cluster, watched: Sequence[Stay]) -> Past:
     """A newer file corrects an older one's row for the same node and start."""
     files = [(each, each.read_entries, each.read_listed) for each in cluster.imports.order_by("-pk")]
     found = Past(listed={line.node: line for _, _, lines in reversed(files) for line in lines})
-    covered, told = defaultdict(list), set[tuple[str, datetime]]()
+    covered, told = defaultdict(list), set[tuple[str, datetime, bool]]()
     for stay in watched if files else ():
         covered[stay.node].append(stay)
     known = [*found.listed, *sorted({entry.node for _, entries, _ in files for entry in entries})]
+    spans = list(_spans([file for file, _, _ in files]))
     for file, entries, lines in files:
         own = [*(line.node for line in lines), *(entry.node for entry in entries)]
         for name in _members(file.nodes, own, known, sorted(covered)):
             others = sorted(covered[name], key=lambda stay: stay.start)
-            parts = list(without(_stay(file, name, found.listed.get(name)), others))
+            parts = [
+                part
+                for stay in _stays(file, name, found.listed.get(name), spans)
+                for part in without(stay, others)
+            ]
             covered[name] += parts
             found.stays += parts
-        fresh = [entry for entry in entries if (entry.node, entry.started_at) not in told]
-        told |= {(entry.node, entry.started_at) for entry in fresh}
-        found.outages += (_outage(entry, file) for entry in fresh if entry.is_outage)
+        outages = [e for e in entries if e.is_outage and (e.node, e.started_at, True) not in told]
+        swaps = [e for e in entries if e.replaced and (e.node, e.started_at, False) not in told]
+        sorts = [True] * _shows_outages(file) + [False] * (file.replacements is not None)
+        told |= {(entry.node, entry.started_at, sort) for entry in entries for sort in sorts}
+        found.outages += (_outage(entry, file) for entry in outages)
         found.swaps += (
-            Swap(e.node, e.started_at, e.replaced, "import", e.serial) for e in fresh if e.replaced
+            Swap(e.node, e.started_at, e.replaced, "import", e.serial) for e in swaps if e.replaced
         )
     return found
 
@@ -61,12 +76,33 @@ def _members(size: int, *names: Iterable[str]) -> list[str]:
     return [*found, *islice(spare, size - len(found))]
 
 
-def _stay(file: Import, name: str, line: Listed | None) -> Stay:
-    line = line or Listed(name)
+def _shows_outages(file: Import) -> bool:
+    return bool(file.outages or not file.replacements)
+
+
+def _spans(files: Sequence[Import]) -> Iterator[Span]:
+    """Outages and replacements are often kept in two sheets, so what is known of a time comes from all."""
+    for start, end in pairwise(sorted({at for file in files for at in (file.began_at, file.ended_at)})):
+        over = [file for file in files if file.began_at <= start and end <= file.ended_at]
+        yield Span(
+            start, end, any(file.replacements is not None for file in over), any(map(_shows_outages, over))
+        )
+
+
+def _stays(file: Import, name: str, line: Listed | None, spans: Sequence[Span]) -> Iterator[Stay]:
     # Only a list of all nodes may give facts. Those of failed nodes alone would make any cohort look bad.
-    start = max(file.began_at, line.since or file.began_at)
-    gpus = line.gpus or file.gpus_per_node
-    return Stay(name, start, file.ended_at, gpus, line.facts, line.since, file.replacements is not None)
+    line = line or Listed(name)
+    for start, end, *shows in spans:
+        if file.began_at <= start and end <= file.ended_at:
+            yield Stay(
+                name,
+                max(start, line.since or start),
+                end,
+                line.gpus or file.gpus_per_node,
+                line.facts,
+                line.since,
+                *shows,
+            )
 
 
 def _outage(entry: Entry, file: Import) -> Outage:

@@ -12,7 +12,7 @@ from django.db.models.functions import Coalesce
 
 from apps.evidence.models import Signal
 from apps.incidents.models import FALSE_ALARM, Clearance, Incident, Status, cause_name
-from apps.inventory.models import Cluster, HealthPeriod, NodeFact, Slot
+from apps.inventory.models import Cluster, HealthPeriod, Node, NodeFact, Removal, Slot
 from apps.inventory.services.health import OUT_OF_SERVICE
 from apps.learning.models import Fix, Repair
 from apps.remediation.models import Action, Attempt, State
@@ -142,14 +142,44 @@ def _cards_that_left(cluster: Cluster) -> Iterator[Swap]:
     left = Slot.objects.filter(~Exists(stayed), node__cluster=cluster, ended_at__isnull=False).filter(
         Q(node__removed_at=None) | Q(ended_at__lt=F("node__removed_at"))
     )
+    rows: list[Any] = [
+        *left.values_list("node__name", "ended_at", "device__serial"),
+        *_swapped_while_away(cluster),
+    ]
     visits: list[list[Swap]] = []
-    for node, at, serial in left.order_by("node", "ended_at").values_list(
-        "node__name", "ended_at", "device__serial"
-    ):
-        assert at
+    for node, at, serial in sorted(rows):
         if not (visits and visits[-1][0].node == node and at - visits[-1][0].at <= ONE_VISIT):
             visits.append([])
         visits[-1].append(Swap(node, at, Part.GPU, "inventory", serial))
     for cards in visits:
         first = cards[0]
         yield from cards if len(cards) < TRAY_CARDS else [Swap(first.node, first.at, Part.TRAY, "inventory")]
+
+
+def _swapped_while_away(cluster: Cluster) -> Iterator[tuple[str, datetime, str]]:
+    """The cards that a node no longer had when it joined again. An autoscaler's names are merely reused."""
+    heirs = Node.objects.filter(
+        cluster=cluster, name=OuterRef("node__name"), first_seen_at__gte=OuterRef("node__removed_at")
+    )
+    heir = Subquery(heirs.exclude(pk=OuterRef("node")).order_by("first_seen_at").values("pk")[:1])
+    last = Slot.objects.filter(
+        node__cluster=cluster,
+        ended_at__gte=F("node__removed_at"),
+        node__removal__in=(Removal.DELETED, Removal.REPLACED),
+    )
+    rows = list(
+        last.annotate(heir=heir)
+        .filter(heir__isnull=False)
+        .values_list("node__name", "heir", "device", "device__serial")
+    )
+    later = list(
+        Slot.objects.filter(node__id__any=list({row[1] for row in rows}))
+        .order_by("-started_at")
+        .values_list("node", "device", "started_at")
+    )
+    back_at, kept = {node: at for node, _, at in later}, {(node, device) for node, device, _ in later}
+    return (
+        (name, back_at[node], serial)
+        for name, node, device, serial in rows
+        if node in back_at and (node, device) not in kept
+    )

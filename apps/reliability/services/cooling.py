@@ -23,7 +23,7 @@ from gpufleet.domain.signals import Origin
 
 EVERY = timedelta(seconds=15)
 # A rack that has cooled only because its work stopped proves nothing, and is given up on after this.
-DOUBTED_FOR = timedelta(minutes=30)
+DOUBTED_FOR, REMEMBERED_FOR = timedelta(minutes=30), timedelta(days=3)
 FEWEST_NODES = 2
 _LOOKS_BACK = (timedelta(minutes=2), timedelta(minutes=5), racks.WINDOW - timedelta(minutes=3))
 
@@ -45,19 +45,40 @@ def check(cluster: Cluster, now: datetime) -> None:
     known = {
         signal.details["rack"]: signal.details for signal in standing if signal.kind == FleetKind.RACK_HEATING
     }
-    holding: list[Signal] = []
-    for rack in sorted(_suspects(every, now) | (known.keys() & every.keys())):
+    unproven, holding = _unproven(cluster, now), list[Signal]()
+    for rack in sorted(every.keys() & (_suspects(every, now) | known.keys() | unproven.keys())):
         look = Look(cluster, rack, every[rack], now)
-        if rack in known:
+        # Nodes that have joined afresh are other rows, of which nothing is known.
+        if rack in known and set(known[rack]["node_ids"]) & set(look.node_ids):
             holding += _followed(
                 look, known[rack], [each for each in standing if each.details["rack"] == rack]
             )
         else:
-            holding += _found(look)
+            holding += list(_found(look)) or _found_again(look, unproven.get(rack))
     if holding or standing:
         with transaction.atomic():
             cluster.lock()
             signals.hold_only(heating(cluster), holding, now)
+
+
+def _unproven(cluster: Cluster, now: datetime) -> dict[str, Mapping[str, Any]]:
+    """The racks that were last seen to cool only because their work had stopped."""
+    ended = cluster.signals.filter(
+        kind=FleetKind.RACK_HEATING, ongoing=False, updated_at__gte=now - REMEMBERED_FOR
+    )
+    latest = {details["rack"]: details for details in ended.order_by("pk").values_list("details", flat=True)}
+    return {rack: details for rack, details in latest.items() if details.get("doubted_since")}
+
+
+def _found_again(look: Look, before: Mapping[str, Any] | None) -> list[Signal]:
+    """Work that starts on a rack whose cooling is still broken shows no rise at the same power."""
+    present = before and racks.together(racks.glances(look.node_ids, look.now), look.node_ids)
+    if not (before and present) or present.celsius < before["reference_celsius"] + heat.RISE_CELSIUS:
+        return []
+    if present.watts > before["watts"] and not heat.is_like(present.watts, before["watts"]):
+        return []
+    details = {**before, "node_ids": list(look.node_ids), "doubted_since": None}
+    return [_of_rack(look, details, present, racks.warmings(racks.probes(look.node_ids), look.now))]
 
 
 def _suspects(every: Mapping[str, Sequence[int]], now: datetime) -> set[str]:
@@ -132,6 +153,8 @@ def _of_rack(
         outlook = "They have cooled only since the work stopped, so the cooling is unproven."
     elif left == 0:
         outlook = f"The hottest has reached {named}."
+    elif not gpus:
+        outlook = f"That is below {named}."
     elif math.isinf(left):
         outlook = f"They have stopped rising, below {named}."
     else:

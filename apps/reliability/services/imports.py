@@ -7,7 +7,7 @@ from statistics import mode
 
 import msgspec
 from django.db import transaction
-from django.db.models import ForeignObjectRel
+from django.db.models import ForeignObjectRel, QuerySet
 from django.utils import timezone
 
 from apps.accounts.models import Role, User
@@ -118,6 +118,11 @@ def _examined(data: bytes, options: Options) -> tuple[Preview, Reading]:
         Node.objects.with_gpus().filter(cluster__name=options.cluster).values_list("name", "gpus_capacity")
     )
     nodes = _nodes(reading, options, live)
+    _check_names(
+        reading,
+        nodes,
+        Import.objects.filter(cluster__name=options.cluster, began_at__lt=ended_at, ended_at__gt=began_at),
+    )
     gpus = options.gpus_per_node or mode([each for each in live.values() if each] or [USUAL_GPUS])
     if not (options.gpus_per_node or (reading.listed and all(line.gpus for line in reading.listed))):
         reading.notes.append(f"Each node is taken to have {counted(gpus, 'GPU')}.")
@@ -193,3 +198,15 @@ def _nodes(reading: Reading, options: Options, live: dict[str, int]) -> int:
         where = "in the list of nodes" if roster else "among the cluster's nodes today"
         reading.notes.append(f"Not {where}, so their names may be spelt otherwise: {listed(strangers, 6)}.")
     return nodes
+
+
+def _check_names(reading: Reading, nodes: int, overlapping: QuerySet[Import]) -> None:
+    """Each name is a node for the whole of its file's period, so too many would add time that never was."""
+    names = {entry.node for entry in reading.entries}
+    for file in overlapping:
+        if len(both := names | {entry.node for entry in file.read_entries}) > max(nodes, file.nodes):
+            raise Invalid(
+                f"This and {file}, which covers some of the same days, name {len(both):,} nodes in a fleet of"
+                f" {max(nodes, file.nodes):,}. Spell them alike, give each file its own days, or remove that"
+                " import."
+            )

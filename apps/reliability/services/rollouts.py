@@ -1,12 +1,13 @@
 """Noticing a version that spreads, judging it, and answering a regression."""
 
+import re
 from collections import Counter, defaultdict
 from contextlib import suppress
 from datetime import datetime, timedelta
 
 import msgspec
 from django.db import transaction
-from django.db.models import Count, Min, OuterRef, Subquery
+from django.db.models import Count, Exists, Min, OuterRef, Q, Subquery
 
 from apps.accounts.models import User
 from apps.activity.events import Kind as EventKind
@@ -18,7 +19,7 @@ from apps.inventory.models import Cluster, Node, NodeFact
 from apps.reliability import comparing
 from apps.reliability.comparing import Comparison
 from apps.reliability.models import Rollout
-from apps.remediation.models import Plan
+from apps.remediation.models import Plan, State
 from apps.remediation.services import plans
 from gpufleet.analysis.fleet.rollouts import Margins, Verdict
 from gpufleet.domain.actions import Kind
@@ -36,7 +37,14 @@ FIRST_LOOK = timedelta(minutes=30)
 
 def keep_up(cluster: Cluster, now: datetime) -> None:
     notice(cluster, now)
-    for rollout in cluster.rollouts.filter(began_at__gte=now - FOLLOWED_FOR):
+    # From the latest node that got it: a canary may run for weeks before the rest follow.
+    of_late = NodeFact.objects.filter(
+        node__cluster=cluster,
+        name=OuterRef("part"),
+        value=OuterRef("version"),
+        started_at__gte=now - FOLLOWED_FOR,
+    )
+    for rollout in cluster.rollouts.filter(Exists(of_late) | Q(began_at__gte=now - FOLLOWED_FOR)):
         if rollout.verdict != Verdict.REGRESS and _is_due(rollout, now):
             judge(rollout, now)
         if rollout.verdict == Verdict.REGRESS:
@@ -44,22 +52,21 @@ def keep_up(cluster: Cluster, now: datetime) -> None:
 
 
 def notice(cluster: Cluster, now: datetime) -> None:
-    known = set(cluster.rollouts.values_list("part", "version"))
-    # Going back to the old version is no new rollout.
-    undone = set(cluster.rollouts.values_list("part", "previous", "version"))
+    # Going back to an old version is no new rollout.
+    known = {
+        (part, each)
+        for part, *both in cluster.rollouts.values_list("part", "version", "previous")
+        for each in both
+    }
     for (part, version), (began_at, replaced) in _spreading(cluster, now).items():
         previous = replaced.most_common(1)[0][0]
-        if (
-            replaced.total() >= FEWEST_NODES
-            and (part, version) not in known
-            and (part, version, previous) not in undone
-        ):
+        if replaced.total() >= FEWEST_NODES and (part, version) not in known:
             with transaction.atomic():
                 rollout = cluster.rollouts.create(
                     part=part, version=version, previous=previous, began_at=began_at
                 )
                 NOTICED.record(f"The {rollout} is replacing {previous}", cluster_id=cluster.pk)
-            undone.add((part, previous, version))
+            known.add((part, previous))
 
 
 def _spreading(cluster: Cluster, now: datetime) -> dict[tuple[str, str], tuple[datetime, Counter[str]]]:
@@ -83,10 +90,18 @@ def _spreading(cluster: Cluster, now: datetime) -> dict[tuple[str, str], tuple[d
         seen[part, model].append(rest)
     for (part, _), versions in seen.items():
         for version, at, nodes in versions:
-            older = [(count, value) for value, since, count in versions if since < at - FIRST_LOOK]
+            older = [
+                (count, value)
+                for value, since, count in versions
+                if since < at - FIRST_LOOK and _numbers(value) < _numbers(version)
+            ]
             if older and at >= now - FOLLOWED_FOR and (part, version) not in found:
                 found[part, version] = at, Counter({max(older)[1]: nodes})
     return found
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(each) for each in re.findall(r"\d{1,9}", version)]
 
 
 def _is_due(rollout: Rollout, now: datetime) -> bool:
@@ -169,8 +184,12 @@ def incident_of(rollout: Rollout) -> Incident | None:
 
 def _propose_hold(rollout: Rollout) -> None:
     """Once. Only drivers are the GPU Operator's to hold."""
-    if rollout.plan_id or rollout.part != Rollout.Part.DRIVER or not rollout.cluster.allow_actions:
+    if rollout.part != Rollout.Part.DRIVER or not rollout.cluster.allow_actions:
         return
+    if (plan := rollout.plan) and rollout.judged_at:
+        is_held = plan.steps.filter(kind=Kind.HOLD_UPGRADES, state=State.SUCCEEDED).exists()
+        if is_held or plan.created_at >= rollout.judged_at:
+            return
     if (incident := incident_of(rollout)) and incident.is_open and rollout.signal:
         with suppress(Refused):
             request(rollout, Kind.HOLD_UPGRADES, rollout.signal.text, actor=None)

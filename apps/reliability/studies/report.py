@@ -113,14 +113,24 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def run(cluster: Cluster, asked: Asked) -> Report:
-    record, now = records.of(cluster, asked["days"]), timezone.now()
+    whole, now = records.of(cluster, asked["days"]), timezone.now()
+    record, swaps = (
+        whole.of_outages(),
+        [SwapRow(s.node, s.at, s.part, s.serial, s.source) for s in reversed(whole.swaps)],
+    )
     sizes = interruptions.by_size(
         cluster, now - timedelta(asked["days"]) if asked["days"] else records.DAWN, now
     )
     stops = interruptions.among(sizes, asked["least_gpus"])
     theirs, their_causes = interruptions.of_llama() if asked["llama"] else (None, [])
     if not record.stays:
-        return Report(interruptions=stops, llama_interruptions=theirs, llama_causes=their_causes)
+        return Report(
+            interruptions=stops,
+            llama_interruptions=theirs,
+            llama_causes=their_causes,
+            replacements=_replacements(whole),
+            every_replacement=swaps,
+        )
     down, repeats = Downtime.of(record), outages.repeats(record)
     return Report(
         began_at=record.start,
@@ -136,7 +146,7 @@ def run(cluster: Cluster, asked: Asked) -> Report:
         spares=Spares(Model(down.mean).pool(LEVEL), down.needed(LEVEL)),
         interruptions=stops,
         llama_interruptions=theirs,
-        replacements=_replacements(record),
+        replacements=_replacements(whole),
         repairs_followed=repeats.repairs_followed,
         down_again_within_a_week=repeats.down_again,
         estimates=_estimates(record, sizes, theirs, asked),
@@ -156,7 +166,7 @@ def run(cluster: Cluster, asked: Asked) -> Report:
             )
             for o in reversed(record.outages)
         ],
-        every_replacement=[SwapRow(s.node, s.at, s.part, s.serial, s.source) for s in reversed(record.swaps)],
+        every_replacement=swaps,
     )
 
 

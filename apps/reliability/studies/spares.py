@@ -92,11 +92,8 @@ class Spares(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def run(cluster: Cluster, asked: Asked) -> Spares:
-    record, level, places = (
-        records.of(cluster, asked["days"]),
-        asked["level"] / 100,
-        _places(cluster, asked["model"]),
-    )
+    record = records.of(cluster, asked["days"]).of_outages()
+    level, places = asked["level"] / 100, _places(cluster, asked["model"])
     by_rack = defaultdict[str, int](int)
     for place in places:
         by_rack[place.rack] += place.ready

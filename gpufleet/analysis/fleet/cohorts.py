@@ -192,7 +192,11 @@ def _grouped(cells: dict[Key, Cell], position: int) -> dict[str, Cell]:
 def _cells(record: Record, measure: str) -> dict[Key, Cell]:
     cells: dict[Key, Cell] = defaultdict(Cell)
     for whole in record.stays:
-        for stay in _by_age(whole) if whole.gpus and (whole.shows_swaps or measure == "faults") else ():
+        for stay in (
+            _by_age(whole)
+            if whole.gpus and (whole.shows_outages if measure == "faults" else whole.shows_swaps)
+            else ()
+        ):
             cell, years = cells[_key(stay, stay.start)], stay.days * stay.gpus / YEAR_DAYS
             cell.years += years
             cell.node_years[stay.node] += years

@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 
 WATER_JOULES_PER_KG_KELVIN = 4186
 RISE_CELSIUS, BACK_WITHIN_CELSIUS = 8, 3
-# A GPU's temperature has caught up with its power after this long.
-SETTLING_SECONDS, REFERENCE_SECONDS, SLOPE_SECONDS = 120, 60, 150
+STAYS_WARM_SECONDS, REFERENCE_SECONDS, SLOPE_SECONDS = 180, 60, 150
 
 Row = NDArray[np.float64]
 
@@ -35,22 +34,27 @@ def is_like(watts: float, other: float) -> bool:
 
 
 def warming(seconds: Row, celsius: Row, watts: Row) -> Warming | None:
-    """From one GPU's readings, oldest first. None where no earlier one was at as much power."""
+    """From one GPU's readings, oldest first. None where it has not been level at as much power."""
     known = np.isfinite(celsius) & np.isfinite(watts)
     if not (len(known) and known[-1]):
         return None
     seconds, celsius, watts = seconds[known] - seconds[-1], celsius[known], watts[known]
     # The most of late, since a GPU that has just gone idle is still warm.
-    load = float(watts[seconds >= -1.5 * SETTLING_SECONDS].max())
+    load = float(watts[seconds >= -STAYS_WARM_SECONDS].max())
     alike = watts >= 0.9 * load - 10
-    loaded_for = np.cumsum(np.diff(seconds, prepend=seconds[0]).clip(max=60) * alike)
-    settled = alike & (loaded_for > SETTLING_SECONDS) & (seconds <= -REFERENCE_SECONDS / 2)
-    if not settled.any():
+    if (reference := _settled(seconds, celsius, alike)) is None:
         return None
-    reference = celsius[settled & (seconds <= seconds[settled][0] + REFERENCE_SECONDS)].max()
     # A pause for a checkpoint cools it for a moment, which is no part of the trend.
     late = alike & (seconds >= -SLOPE_SECONDS)
-    return Warming(float(celsius[-1]), float(reference), load, 60 * _slope(seconds[late], celsius[late]))
+    return Warming(float(celsius[-1]), reference, load, 60 * _slope(seconds[late], celsius[late]))
+
+
+def _settled(seconds: Row, celsius: Row, alike: NDArray[np.bool_]) -> float | None:
+    """The first minute that was level under that load. Until then it was still catching up with its work."""
+    for first, last in enumerate(np.searchsorted(seconds, seconds + REFERENCE_SECONDS).tolist()):
+        if last < len(seconds) and alike[first : last + 1].all() and abs(celsius[last] - celsius[first]) <= 1:
+            return float(celsius[last])
+    return None
 
 
 def _slope(x: Row, y: Row) -> float:

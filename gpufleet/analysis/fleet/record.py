@@ -15,7 +15,7 @@ TOGETHER = timedelta(minutes=15)
 SAME_SWAP = timedelta(days=3)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Stay:
     """A time in which a node was part of the fleet, up or down, and none of its facts changed."""
 
@@ -27,6 +27,7 @@ class Stay:
     born_at: datetime | None = None
     # A source that lists only outages says nothing of replacements, which is not the same as none.
     shows_swaps: bool = True
+    shows_outages: bool = True
 
     @property
     def days(self) -> float:
@@ -164,6 +165,10 @@ class Record:
         return Record(
             stays, [o for o in self.down if o.node in nodes], [s for s in self.swaps if s.node in nodes]
         )
+
+    def of_outages(self) -> "Record":
+        """Without the times of which only replacements are known."""
+        return Record([stay for stay in self.stays if stay.shows_outages], self.down, self.swaps)
 
     def between(self, since: datetime, until: datetime) -> "Record":
         return Record.of(self.stays, self.down, self.swaps, since, until)

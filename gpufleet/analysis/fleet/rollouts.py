@@ -129,11 +129,23 @@ def _distances(timings: Sequence[Timing]) -> tuple[dict[tuple[bool, Hashable], f
     for timing in timings:
         settings[timing.setting].append(timing)
     compared = [some for some in settings.values() if len({timing.is_new for timing in some}) == 2]
+    own = _own_paces(some for some in settings.values() if not any(timing.is_new for timing in some))
     for some in compared:
-        usual = fmean(math.log(timing.seconds) for timing in some if not timing.is_new)
-        for timing in some:
-            distances[timing.is_new, timing.unit].append(math.log(timing.seconds) - usual)
+        logs = [(timing, math.log(timing.seconds) - own.get(timing.unit, 0)) for timing in some]
+        usual = fmean(log for timing, log in logs if not timing.is_new)
+        for timing, log in logs:
+            distances[timing.is_new, timing.unit].append(log - usual)
     return {unit: fmean(each) for unit, each in distances.items()}, len(compared)
+
+
+def _own_paces(settings: Iterable[Sequence[Timing]]) -> dict[Hashable, float]:
+    """How much slower than its peers each unit was while all had the old version."""
+    distances = defaultdict(list)
+    for some in settings:
+        usual = fmean(math.log(timing.seconds) for timing in some)
+        for timing in some:
+            distances[timing.unit].append(math.log(timing.seconds) - usual)
+    return {unit: fmean(each) for unit, each in distances.items()}
 
 
 def _is_enough(new: float, old: float, needed: float) -> bool:

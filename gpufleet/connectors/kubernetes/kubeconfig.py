@@ -48,14 +48,6 @@ def read_kubeconfig(path: Path, context: str | None) -> str:
     return json.dumps(profile.as_kubeconfig())
 
 
-def pasted_kubeconfig(text: str, context: str | None) -> str:
-    """Likewise, from someone who may not read this machine's files or run its programs."""
-    profile = parse_profile(text, context)
-    refuse_local(profile)
-    tls_context(profile.cluster, profile.user)
-    return json.dumps(profile.as_kubeconfig())
-
-
 def refuse_local(profile: Profile) -> None:
     user = profile.user
     if user.exec:
