@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from apps.incidents.services.lifecycle import faults_of
 from apps.inventory.models import Health, Node
 from apps.inventory.services import health
+from gpufleet.diagnosis import catalog
 from gpufleet.diagnosis.steps import CORDON, DRAIN, SAVE_REPORT, VALIDATE
 from gpufleet.domain.actions import Kind
 from gpufleet.domain.diagnosis import Confidence, Diagnosis, Domain, Step
@@ -54,6 +55,8 @@ def verdict(
     cleared: Collection[int] = (),
 ) -> Verdict:
     """Whether to isolate. `nodes` are the implicated ones, and `node_at_fault` a responder's word."""
+    if (cause := catalog.cause(diagnosis.cause)) and cause.cannot_wait and diagnosis.steps:
+        return Verdict("critical", "This cannot wait", diagnosis.steps[0].text)
     dealt_with = nodes.filter(Q(pk__in=cleared) | Q(health=Health.RETIRED)) if diagnosis.blames_node else None
     if dealt_with:
         nodes = nodes.exclude(pk__in=[node.pk for node in dealt_with])

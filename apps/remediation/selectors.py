@@ -21,7 +21,7 @@ from apps.remediation.models import (
     Validation,
 )
 from apps.remediation.models.actions import FLEET, OPEN
-from gpufleet.domain.actions import Status
+from gpufleet.domain.actions import FLEET_WIDE, Status
 from gpufleet.domain.signals import Kind, Origin, Role
 from gpufleet.safety.gates.fleet import ATTEMPT_DAYS
 
@@ -57,6 +57,16 @@ def open_plans() -> QuerySet[Plan]:
 def open_node_plans() -> QuerySet[Plan]:
     """A plan for the whole cluster names a node too, but is not about it."""
     return open_plans().exclude(recipe=FLEET)
+
+
+def open_fleet_plans(cluster: Cluster) -> QuerySet[Plan]:
+    return open_plans().filter(cluster=cluster, recipe=FLEET)
+
+
+def upgrades_held_since(cluster: Cluster) -> datetime | None:
+    done = Action.objects.filter(plan__cluster=cluster, kind__in=FLEET_WIDE, state=State.SUCCEEDED)
+    last = done.order_by("finished_at", "pk").last()
+    return last.finished_at if last and last.kind == "hold_upgrades" else None
 
 
 def awaiting_approval() -> QuerySet[Plan]:

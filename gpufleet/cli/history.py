@@ -132,7 +132,7 @@ def _as_text(found: "Report") -> str:
             else "unknown"
         ),
         "Spares for 99%": f"{found.spares.observed} by the record, {found.spares.modelled} by the model"
-        if found.nodes
+        if found.spares.observed is not None
         else "unknown",
         "Repeat offenders": f"{sum(each.beyond_chance for each in found.offenders)} beyond chance",
     }

@@ -16,9 +16,9 @@ DAYS, OUTAGES_A_DAY, WORSE = 365, 0.009, 3.5
 # With its weight, and the part that is replaced when one is.
 _CAUSES = {
     "GPU fell off the bus": (5, "GPU"),
-    "Uncorrectable memory error": (4, "GPU"),
-    "NVLink error": (2, "GPU tray"),
-    "Network adapter": (3, "NIC"),
+    "Uncorrectable GPU memory error": (4, "GPU"),
+    "NVLink or NVSwitch error": (2, "GPU tray"),
+    "A network adapter failed": (3, "NIC"),
     "Power supply": (1, "PSU"),
     "Driver hang": (4, ""),
 }

@@ -5,6 +5,9 @@ from enum import StrEnum
 
 import msgspec
 
+# So many cards that leave a node together were on one tray.
+TRAY_CARDS = 4
+
 
 class Part(StrEnum):
     GPU = "gpu"
@@ -27,6 +30,8 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     cause: str = ""
     replaced: Part | None = None
     serial: str = ""
+    # How many GPUs were replaced, one by one.
+    cards: int = 1
 
 
 class Listed(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -131,6 +131,7 @@ def test_however_it_is_saved_it_is_the_same_import(way):
         (b"\xd0\xcf\x11\xe0" + bytes(600), "old or a locked Excel file"),
         (workbook()[:900], "damaged"),
         (b"", "empty"),
+        (b"Node,Start (PST)\na,2025-01-14 08:00", "times are in PST"),
         (
             b'[{"node_id": "a", "event_time": 1, "event_type": "fault_end"}]',
             "Event 1 ends a fault that never started",
@@ -254,3 +255,32 @@ def test_two_sheets_of_the_same_days_cannot_name_more_nodes_than_the_fleet_has()
     take(sheet([[f"a{n}", *ROWS[0][1:]] for n in range(6)]))
     with pytest.raises(Invalid, match="name 12 nodes in a fleet of 10"):
         take(sheet([[f"b{n}", *ROWS[0][1:]] for n in range(6)]))
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        (
+            'Node,Start\n"gpu-[08-10,14], b",2025-01-14',
+            [{"node": n} for n in ("gpu-08", "gpu-09", "gpu-10", "gpu-14", "b")],
+        ),
+        ('Node,Start,Part replaced\na,2025-01-14,"GPU reseated, not replaced"', [{"replaced": None}]),
+        ("Node,Start,GPU replaced?\na,2025-01-14,pending", [{"replaced": None}]),
+        (
+            "Node,Start,Part\na,2025-01-14,2x GPU\nb,2025-01-14,GPU x8\nc,2025-01-14,GPU 3",
+            [{"cards": 2}, {"replaced": "tray"}, {"cards": 1}],
+        ),
+        ("Node,Start,End\na,2025-01-14,2025-01-14", [{"ended_at": None, "is_open": False}]),
+        (
+            "Node,Start,End,Status\na,2025-01-14,,Closed\nb,2025-01-14,,Open",
+            [{"is_open": False}, {"is_open": True}],
+        ),
+        (
+            "Node,Date,Start time,End time\na,2025-01-14,22:00,01:30",
+            [{"ended_at": datetime(2025, 1, 15, 1, 30, tzinfo=UTC)}],
+        ),
+    ],
+)
+def test_cells_as_people_fill_them(text, read):
+    rows = imports.preview(text.encode(), OPTIONS, actor=None).first_rows
+    assert [{name: getattr(row, name) for name in each} for row, each in zip(rows, read, strict=True)] == read

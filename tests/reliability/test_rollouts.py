@@ -125,6 +125,8 @@ def test_faults_on_a_new_driver_propose_a_hold_that_changes_nothing_until_it_is_
     asked = client_of("responder").post(
         f"/api/v1/rollouts/{found['chosen']['id']}/release/", {"reason": "It is back."}
     )
+    assert ask("rollouts")["held_since"]
+    assert "is on 3 nodes now" in site.cluster.plans.get(pk=asked.json()["plan"]).reason
     site.finish(site.approve(site.actions(plan=asked.json()["plan"])[0]))
     assert (skipped(), site.cordoned()) == (set(), set())
 

@@ -23,7 +23,7 @@ def incident_list(request: HttpRequest) -> HttpResponse:
     search = IncidentSearch(query, selectors.listed().prefetch_related(None).defer("diagnosis__body"))
     found = search.qs if search.is_valid() else search.qs.none()
     shown = Paginator(selectors.by_urgency(found), PAGE_SIZE).get_page(query.get("page"))
-    watches = coverage.watches(Cluster.objects.all())
+    watches = coverage.watches(Cluster.objects.exclude(connection=None))
     context = {
         "page": shown,
         "rows": impact.rows(list(shown)),

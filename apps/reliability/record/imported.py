@@ -54,7 +54,10 @@ def past(cluster: Cluster, watched: Sequence[Stay]) -> Past:
         told |= {(entry.node, entry.started_at, sort) for entry in entries for sort in sorts}
         found.outages += (_outage(entry, file) for entry in outages)
         found.swaps += (
-            Swap(e.node, e.started_at, e.replaced, "import", e.serial) for e in swaps if e.replaced
+            Swap(e.node, e.started_at, e.replaced, "import", e.serial)
+            for e in swaps
+            if e.replaced
+            for _ in range(e.cards)
         )
     return found
 

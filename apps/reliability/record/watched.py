@@ -19,12 +19,11 @@ from apps.remediation.models import Action, Attempt, State
 from gpufleet.analysis.fleet.record import Outage, Stay, Swap
 from gpufleet.domain import actions
 from gpufleet.domain.diagnosis import Domain
-from gpufleet.domain.history import Part
+from gpufleet.domain.history import TRAY_CARDS, Part
 from gpufleet.domain.signals import Kind
 
 FACTS = ("model", "rack", "pool", "driver", "kernel", "firmware", "policy")
-# So many cards that leave a node within that time were on one tray.
-TRAY_CARDS, ONE_VISIT = 4, timedelta(hours=1)
+ONE_VISIT = timedelta(hours=1)
 # A responder's verdict outranks the diagnosis.
 BLAMES_NODE = Q(incident__verdict__node_at_fault=True) | Q(
     incident__blames_node=True, incident__verdict__node_at_fault=None

@@ -17,6 +17,7 @@ from apps.collection.services import clusters
 from apps.core.errors import Invalid, Refused
 from apps.inventory.models import Cluster, Node
 from apps.reliability.models import Import
+from gpufleet.analysis.fleet.record import Outage, merged
 from gpufleet.domain.history import Entry
 from gpufleet.domain.words import counted, listed
 from gpufleet.parsers import history
@@ -127,6 +128,11 @@ def _examined(data: bytes, options: Options) -> tuple[Preview, Reading]:
     if not (options.gpus_per_node or (reading.listed and all(line.gpus for line in reading.listed))):
         reading.notes.append(f"Each node is taken to have {counted(gpus, 'GPU')}.")
     entries = sorted(reading.entries, key=lambda entry: (entry.started_at, entry.node))
+    faults = [Outage(e.node, e.started_at, e.ended_at or e.started_at) for e in entries if e.is_outage]
+    if (apart := len(merged(faults))) < len(faults):
+        reading.notes.append(
+            f"Some overlap on one node, so the figures will count {counted(apart, 'outage')}."
+        )
     content = entries, sorted(reading.listed, key=lambda line: line.node), reading.shows_swaps
     digest = hashlib.sha256(
         msgspec.json.encode((content, began_at.date(), ended_at.date(), nodes, gpus))
@@ -141,7 +147,9 @@ def _examined(data: bytes, options: Options) -> tuple[Preview, Reading]:
             nodes=nodes,
             gpus_per_node=gpus,
             outages=sum(entry.is_outage for entry in entries),
-            replacements=sum(bool(entry.replaced) for entry in entries) if reading.shows_swaps else None,
+            replacements=sum(entry.cards for entry in entries if entry.replaced)
+            if reading.shows_swaps
+            else None,
             listed_nodes=len(reading.listed),
             notes=reading.notes,
             first_rows=reading.entries[:ROWS_SHOWN],

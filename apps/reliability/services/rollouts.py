@@ -19,7 +19,8 @@ from apps.inventory.models import Cluster, Node, NodeFact
 from apps.reliability import comparing
 from apps.reliability.comparing import Comparison
 from apps.reliability.models import Rollout
-from apps.remediation.models import Plan, State
+from apps.remediation import selectors as remediation
+from apps.remediation.models import Plan
 from apps.remediation.services import plans
 from gpufleet.analysis.fleet.rollouts import Margins, Verdict
 from gpufleet.domain.actions import Kind
@@ -148,13 +149,15 @@ def _raise(rollout: Rollout, found: Comparison, now: datetime) -> Signal:
     worst = sorted(
         (each for each in found.nodes if each.is_new), key=lambda m: (-m.faults, -(m.slowdown or -1))
     )
-    cited = {member.node: member for member in worst[:MOST_CITED] if member.faults or member.slowdown}
+    cited = {
+        member.node: member for member in worst[:MOST_CITED] if member.faults or (member.slowdown or 0) > 0
+    }
     for node in Node.objects.present().filter(cluster=rollout.cluster, name__in=cited):
         member = cited[node.name]
         how = (
             f"has had {counted(member.faults, 'fault')}"
             if member.faults
-            else f"computes {member.slowdown:+.1%} longer"
+            else f"takes {member.slowdown:.1%} longer to compute"
         )
         text = f"{node} has {rollout}, and {how}."
         signals.add(
@@ -186,10 +189,9 @@ def _propose_hold(rollout: Rollout) -> None:
     """Once. Only drivers are the GPU Operator's to hold."""
     if rollout.part != Rollout.Part.DRIVER or not rollout.cluster.allow_actions:
         return
-    if (plan := rollout.plan) and rollout.judged_at:
-        is_held = plan.steps.filter(kind=Kind.HOLD_UPGRADES, state=State.SUCCEEDED).exists()
-        if is_held or plan.created_at >= rollout.judged_at:
-            return
+    is_answered = rollout.plan and rollout.judged_at and rollout.plan.created_at >= rollout.judged_at
+    if is_answered or remediation.upgrades_held_since(rollout.cluster):
+        return
     if (incident := incident_of(rollout)) and incident.is_open and rollout.signal:
         with suppress(Refused):
             request(rollout, Kind.HOLD_UPGRADES, rollout.signal.text, actor=None)
@@ -200,6 +202,13 @@ def request(rollout: Rollout, kind: Kind, reason: str, *, actor: User | None) ->
     if rollout.part != Rollout.Part.DRIVER:
         raise Refused(f"The GPU Operator upgrades only drivers, so it cannot hold a {rollout.part}.")
     reason = plans.checked_reason(reason, actor) if actor else reason
+    if kind is Kind.RELEASE_UPGRADES and rollout.verdict == Verdict.REGRESS:
+        left = Node.objects.with_gpus().filter(cluster=rollout.cluster, driver=rollout.version).count()
+        reason += (
+            f"\nDriver {rollout.version} was found to be worse, and is on {counted(left, 'node')} now. Unless"
+            " the GPU Operator has been set to another, this lets it drain every other node and install that"
+            " one."
+        )
     rollout.plan = plans.propose_for_fleet(
         rollout.cluster, kind, reason, rollout.version, actor=actor, incident=incident_of(rollout)
     )

@@ -34,8 +34,8 @@ ITS_FAULT = (Q(verdict__node_at_fault=True) | Q(blames_node=True, verdict__node_
     status=Status.MERGED
 )
 FLAGS = {
-    Kind.ROW_REMAP_FAILED: ("Row remapping has failed", Field.ROW_REMAP_FAILED),
-    Kind.SRAM_THRESHOLD: ("The SRAM error threshold is exceeded", Field.SRAM_THRESHOLD_EXCEEDED),
+    Kind.ROW_REMAP_FAILED: ("Failed row remapping", Field.ROW_REMAP_FAILED),
+    Kind.SRAM_THRESHOLD: ("Too many SRAM errors", Field.SRAM_THRESHOLD_EXCEEDED),
 }
 # The driver's own word that a remapping failed.
 _REMAP_FAILURE_XID = 64

@@ -96,11 +96,13 @@ STUDY = Study(
                 Column(
                     "Vendor's criteria",
                     lambda row: (
-                        Cell("Met", tone="critical") if row.meets_vendor_criterion else Cell(note="None seen")
+                        Cell("Met", tone="critical")
+                        if row.meets_vendor_criterion
+                        else Cell(note="None reported")
                     ),
                 ),
             ],
-            "No card has been blamed for a fault.",
+            "No card that gpufleet has watched was blamed for a fault.",
         )
     ],
 )

@@ -29,7 +29,7 @@ class CohortControls(Controls):
     days = base.period(base.LONG_PERIODS)
     measure = base.choice("Rate of", {"faults": "Faults", "replacements": "GPU replacements"}, "faults")
     by = base.choice("By", _BY, "rack")
-    alike_in = base.choice("Among nodes alike in", {"": "Nothing", **_BY})
+    alike_in = base.choice("Allow for", {"": "Nothing else", **_BY})
 
 
 class Cohorts(msgspec.Struct, frozen=True):

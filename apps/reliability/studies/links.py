@@ -85,7 +85,7 @@ class JobPace:
 
 class LinkControls(Controls):
     days = base.period(base.SHORT_PERIODS, 7, most=92)
-    limit = base.amount("Limit, in errors a petabit", 0.001, 10**12)
+    limit = base.amount("Limit, in errors per petabit", 0.001, 10**12)
 
 
 class Total(msgspec.Struct, frozen=True):
@@ -258,10 +258,10 @@ def charts(result: Links) -> dict[str, Figure]:
     rates_ = [row.errors_per_bit and row.errors_per_bit.times(PETABIT) for row in shown]
     names = [f"{row.node} {row.link}, {row.family}" for row in shown]
     dots = base.rate_bars(
-        "Errors a petabit", names, rates_, [ADVICE[row.advice][1] for row in shown], across=True
+        "Errors per petabit", names, rates_, [ADVICE[row.advice][1] for row in shown], across=True
     )
     dots |= {"type": "scatter", "mode": "markers", "marker": dots["marker"] | {"size": 10}}
-    across = figures.axis("Errors a petabit delivered", type="log", dtick=1)
+    across = figures.axis("Errors per petabit delivered", type="log", dtick=1)
     rules = [figures.rule("x", result.assumed.limit, "Limit", "critical")]
     return {
         "links": figures.figure([dots], across, base.names_axis(range=[len(shown) - 0.4, -0.8]), shapes=rules)
@@ -275,7 +275,10 @@ def _per_petabit(per_bit: float) -> str:
 def _errors(row: Row) -> Cell:
     if row.effective_ber:
         return Cell(number(row.effective_ber), "effective bit error rate")
-    return Cell(f"{'At least ' * row.is_saturated}{row.errors:,}", row.unit)
+    return Cell(
+        f"{'At least ' * row.is_saturated}{row.errors:,}",
+        row.unit + f", through {counted(row.counter_resets, 'reset')}" * bool(row.counter_resets),
+    )
 
 
 def _job(row: Row) -> Cell:
@@ -313,15 +316,8 @@ STUDY = Study(
             [
                 Column("Link", lambda row: Cell(row.node, f"{row.link}, {row.family}", is_node=True)),
                 Column("Errors", _errors, is_number=True),
-                tables.figure("A petabit", "errors_per_bit", _per_petabit, "No traffic seen"),
-                Column(
-                    "Link lost",
-                    lambda row: Cell(
-                        f"{row.recoveries:,}",
-                        counted(row.counter_resets, "counter reset") * bool(row.counter_resets),
-                    ),
-                    is_number=True,
-                ),
+                tables.figure("Errors per petabit", "errors_per_bit", _per_petabit, "No traffic seen"),
+                tables.figure("Times lost", "recoveries"),
                 Column("Job's communication", _job),
                 Column(
                     "Advice", lambda row: Cell(ADVICE[row.advice][0], row.reason, tone=ADVICE[row.advice][1])
@@ -338,7 +334,7 @@ STUDY = Study(
                 tables.figure("Watched", "links"),
                 tables.figure("Petabits", "bits", lambda bits: number(bits / PETABIT)),
                 tables.figure("Errors", "errors"),
-                Column("A petabit", _rate, is_number=True),
+                Column("Errors per petabit", _rate, is_number=True),
             ],
         ),
     ],

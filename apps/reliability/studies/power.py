@@ -1,5 +1,6 @@
 """Time spent slowed down, what a lower power limit costs, and the limit that a facility can feed."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from apps.core.figures import Figure
 from apps.inventory.models import Cluster, Device, Node
 from apps.reliability import tallies
 from apps.reliability.models import Measurement, Tally
+from apps.reliability.services.imports import USUAL_GPUS
 from apps.reliability.studies import base, tables
 from apps.reliability.studies.base import Asked, Controls, Study
 from apps.reliability.studies.tables import Cell, Column, Table
@@ -81,6 +83,9 @@ class Power(msgspec.Struct, frozen=True, kw_only=True):
     jobs: list[MeasuredJob]
     job: MeasuredJob | None
     curve: list[Point]
+    # The GPUs that the curve was measured on, and the fleet's others, of which it says nothing.
+    models: list[str]
+    other_models: list[str]
     assumed: Assumed
     watts_for_a_gpu: float | None
     # The highest measured limit within that.
@@ -98,7 +103,14 @@ def run(cluster: Cluster, asked: Asked) -> Power:
         .filter(cluster=cluster)
         .aggregate(hosts=Count("pk"), gpus=Sum("gpus_capacity", default=0))
     )
-    assumed, watts = Assumed(asked["hosts"] or fleet["hosts"], asked["gpus"] or fleet["gpus"]), None
+    each = fleet["gpus"] / fleet["hosts"] if fleet["gpus"] else USUAL_GPUS
+    hosts = asked["hosts"] or math.ceil((asked["gpus"] or fleet["gpus"]) / each)
+    assumed, watts = Assumed(hosts, asked["gpus"] or round(hosts * each)), None
+    measured = (
+        Measurement.objects.filter(run__job=job.id if job else 0).values_list("nodes", flat=True).last() or []
+    )
+    models = set(cluster.nodes.filter(pk__any=[node[0] for node in measured]).values_list("model", flat=True))
+    present = set(Node.objects.with_gpus().filter(cluster=cluster).values_list("model", flat=True))
     if asked["target_kw"] and assumed.gpus:
         given = {name: asked[name] for name in ("target_kw", "pue", "host_kw", "reserve_kw")}
         watts = power.watts_for_a_gpu(hosts=assumed.hosts, gpus=assumed.gpus, **given)
@@ -109,6 +121,8 @@ def run(cluster: Cluster, asked: Asked) -> Power:
         jobs=jobs,
         job=job,
         curve=curve,
+        models=sorted(models),
+        other_models=sorted(present - models),
         assumed=assumed,
         watts_for_a_gpu=watts,
         fitting=None if watts is None else power.fitting(curve, watts),
@@ -241,7 +255,7 @@ STUDY = Study(
                 Column("Where", lambda row: Cell(row.name, href=row.url, is_node=not row.url)),
                 *(_hours(reason.label, f"{name}_hours") for name, reason in REASONS.items()),
             ],
-            "No GPU was seen to slow down in this period.",
+            "No slowdown is on record for this period. Only a watched cluster's exporters can show one.",
         ),
         Table(
             "curve",

@@ -143,7 +143,7 @@ def run(cluster: Cluster, asked: Asked) -> Report:
         burstiness=outages.burstiness(record),
         repair_days=outages.repairs(record.outages),
         nodes_down=NodesDown(down.mean, down.most),
-        spares=Spares(Model(down.mean).pool(LEVEL), down.needed(LEVEL)),
+        spares=Spares(Model(down.mean).pool(LEVEL), down.needed(LEVEL)) if down.mean else Spares(),
         interruptions=stops,
         llama_interruptions=theirs,
         replacements=_replacements(whole),
@@ -262,7 +262,7 @@ STUDY = Study(
                 tables.text("Basis", "basis"),
                 tables.figure("Events", "events"),
                 tables.figure("Time between", "hours_between", tables.hours),
-                tables.share("Time kept", "share_kept", "No estimate"),
+                tables.share("Time kept", "share_kept", "Under half, or unknown"),
             ],
         ),
         Table(

@@ -10,7 +10,7 @@ from apps.core import figures
 from apps.core.figures import Figure
 from apps.inventory.models import Cluster, Node
 from apps.inventory.selectors import TAKES_PODS
-from apps.inventory.services.health import OUT_OF_SERVICE
+from apps.inventory.services.health import AT_REST
 from apps.reliability import record as records
 from apps.reliability.studies import base, tables
 from apps.reliability.studies.base import Asked, Controls, Study
@@ -86,6 +86,8 @@ class Spares(msgspec.Struct, frozen=True, kw_only=True):
     observed: int | None = None
     mean_ready: float | None = None
     most_down: int | None = None
+    # For a fleet of another size, which cannot be replayed: how often the model has your pool short.
+    pool_short: float | None = None
     back_tests: list[BackTest] = []
     places: list[Place]
     timeline: list[Point] = []
@@ -141,7 +143,8 @@ def run(cluster: Cluster, asked: Asked) -> Spares:
         observed=down.needed(level),
         mean_ready=plain.mean_ready(modelled or 0),
         most_down=down.most,
-        back_tests=_back_tests(record, down, seen, level, asked["pool"]),
+        back_tests=_back_tests(record, down, seen, level, asked["pool"] if growth == 1 else None),
+        pool_short=None if growth == 1 or asked["pool"] is None else 1 - shared.coverage(asked["pool"]),
         timeline=[Point(*each) for each in down.peaks()],
     )
 
@@ -150,8 +153,8 @@ def _places(cluster: Cluster, model: str | None) -> list[Place]:
     nodes = Node.objects.with_gpus().filter(cluster=cluster, **({"model": model} if model else {}))
     ready = set(nodes.filter(TAKES_PODS, gpus_assigned=0, short_since=None).values_list("pk", flat=True))
     counts: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0, 0])
-    for pk, own_model, rack, health in nodes.values_list("pk", "model", "rack", "health"):
-        for at, counts_here in enumerate((True, pk in ready, health in OUT_OF_SERVICE)):
+    for pk, own_model, rack, health, is_up in nodes.values_list("pk", "model", "rack", "health", "ready"):
+        for at, counts_here in enumerate((True, pk in ready, health not in AT_REST or not is_up)):
             counts[own_model, rack][at] += counts_here
     places = (Place(*key, *each) for key, each in counts.items())
     return sorted(places, key=lambda place: (-place.ready, -place.in_repair, place.rack))
@@ -248,7 +251,7 @@ STUDY = Study(
                 tables.text("Model", "model"),
                 tables.figure("Nodes", "nodes"),
                 tables.figure("Ready", "ready"),
-                tables.figure("In repair", "in_repair"),
+                tables.figure("Down or in repair", "in_repair"),
             ],
             "No node of this cluster is being watched.",
         ),

@@ -41,7 +41,7 @@ class Table:
     title: str
     row: type[msgspec.Struct]
     columns: Sequence[Column]
-    when_empty: str = "There are none in this period."
+    when_empty: str = "None is on record for this period."
 
     def rows(self, result: object) -> Sequence[Any]:
         return getattr(result, self.name)

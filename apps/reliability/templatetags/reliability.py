@@ -11,6 +11,9 @@ from gpufleet.analysis.rates import Rate
 
 register = template.Library()
 register.filter("days", lambda length: "" if length is None else tables.days(length))
+register.filter(
+    "hours", lambda length: f"{length:,.0f} h" if length >= 10 else tables.hours(length) if length else "None"
+)
 
 
 @register.filter

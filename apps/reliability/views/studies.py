@@ -2,13 +2,12 @@ from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from apps.accounts.permissions import signed_in
 from apps.core import sheets
 from apps.core.errors import Invalid
-from apps.core.replies import decide
 from apps.evidence.models import Signal
 from apps.incidents.models import Incident
 from apps.inventory.models import Cluster, Device
@@ -72,12 +71,7 @@ def incident_panel(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def request_hold(request: HttpRequest, pk: int, kind: Kind) -> HttpResponse:
     rollout = get_object_or_404(Rollout, pk=pk)
-    reason = request.POST.get("reason", "")
-    return decide(
-        request,
-        rollout.get_absolute_url(),
-        lambda: rollouts.request(rollout, kind, reason, actor=signed_in(request)),
-    )
+    return redirect(rollouts.request(rollout, kind, request.POST.get("reason", ""), actor=signed_in(request)))
 
 
 def frame(request: HttpRequest) -> dict[str, Any]:

@@ -87,7 +87,7 @@ def propose_for_fleet(
     if kind == Kind.HOLD_UPGRADES and not re.fullmatch(r"\w[\w.+-]{0,62}", version, re.ASCII):
         raise Invalid("Name the driver that must spread no further, such as 580.95.05.")
     with turn(cluster) as held:
-        if other := selectors.open_plans().filter(cluster=cluster, recipe=FLEET).first():
+        if other := selectors.open_fleet_plans(cluster).first():
             raise Refused(f"Plan #{other.pk}, {other.title.lower()}, is still open. Decide on that first.")
         nodes = Node.objects.with_gpus().filter(cluster=cluster).select_related("cluster")
         node = nodes.filter(health=Health.HEALTHY).order_by("pk").last() or nodes.last()

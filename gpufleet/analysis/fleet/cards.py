@@ -24,7 +24,7 @@ class Criterion(msgspec.Struct, frozen=True):
 
 
 class Decision(msgspec.Struct, frozen=True):
-    answer: Literal["remove", "watch", "keep", "qualifies", "does_not_qualify", "unknown"]
+    answer: Literal["remove", "repair", "watch", "keep", "qualifies", "does_not_qualify", "unknown"]
     reason: str
 
 
@@ -70,7 +70,7 @@ def trend(days: Sequence[tuple[int, int, float]]) -> Trend:
 def for_production(card: Evidence) -> Decision:
     recent = [node for at, node in card.faults if card.now - at <= LATELY]
     if met := [each.name for each in card.criteria if each.is_met]:
-        return Decision("remove", f"{met[0]}, and no reset mends that.")
+        return Decision("remove", f"{met[0]}: no reset mends that.")
     if len(set(recent)) > 1:
         return Decision("remove", f"Its faults have followed it from node to node: {listed(recent)}.")
     if len(recent) > MOST_FAULTS:
@@ -81,7 +81,9 @@ def for_production(card: Evidence) -> Decision:
         )
     if card.must_isolate:
         return Decision(
-            "remove", "It has an open fault. Keep work off it until its node has passed validation."
+            "repair",
+            "It has an open fault. Keep work off it until its node has passed validation. One fault does not"
+            " call for a new card.",
         )
     if recent:
         return Decision(

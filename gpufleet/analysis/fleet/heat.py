@@ -80,8 +80,8 @@ def coolant_seconds(
     *, kilograms: float, celsius: float, limit: float, heat_kw: float, removed_kw: float
 ) -> float:
     """An illustration: it takes the coolant to be perfectly mixed water. Chips get hot much sooner."""
+    if celsius >= limit:
+        return 0
     if heat_kw <= removed_kw:
         return math.inf
-    return max(
-        kilograms * WATER_JOULES_PER_KG_KELVIN * (limit - celsius) / (1000 * (heat_kw - removed_kw)), 0
-    )
+    return kilograms * WATER_JOULES_PER_KG_KELVIN * (limit - celsius) / (1000 * (heat_kw - removed_kw))

@@ -28,7 +28,12 @@ def write(past: Past, first_day: datetime) -> None:
             key=str(limit), world_size=32, began_at=began_at, heard_at=clock.at, finished=True
         )
         Measurement.objects.create(
-            run=run, limit_watts=limit, at=clock.at, step_seconds=step, median_rank_seconds=middle, nodes=[]
+            run=run,
+            limit_watts=limit,
+            at=clock.at,
+            step_seconds=step,
+            median_rank_seconds=middle,
+            nodes=[[node.pk, "", None] for node in nodes[:4]],
         )
         past.end(pods, "Succeeded")
         clock.wait(5)

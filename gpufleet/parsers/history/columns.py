@@ -16,14 +16,16 @@ _NAMES = {
         " when, time"
     ),
     "end": (
-        "end, ended, end date, end time, up, back, back up, back in service, returned, restored, resolved,"
-        " repaired, fixed, recovered, to, until, outage end, closed"
+        "end, ended, end date, end time, up, back, back up, back in service, back in prod, back in"
+        " production, back online, online, returned, restored, resolved, repaired, fixed, recovered, to,"
+        " until, outage end, closed"
     ),
     "duration": "duration, downtime, down time, length, repair time, time to repair, ttr, down",
     "cause": (
         "cause, root cause, category, failure type, fault type, reason, fault, failure, problem, issue,"
         " component, symptom, description"
     ),
+    "status": "status, state",
     "kind": "type, kind, event, event type, action, entry",
     "planned": "planned, scheduled, maintenance",
     "replaced": (
@@ -48,17 +50,20 @@ UNIT_SECONDS = {
     **dict.fromkeys(("w", "week", "weeks"), 604_800),
 }
 _CLOCKS = {"start": ("start time", "time down", "time"), "end": ("end time", "time up")}
+_ZONE = re.compile(r"(?i:\b(?:UTC|GMT)(?: ?[+-]\d+)?)|\b(?:[ECMP]T|[A-Z]{1,2}[SDE]T)\b")
 _FILLER = re.compile(r"\b(?:at|on|of|the|in|utc|local|date ?time|date|time)\b")
 
 
 @dataclass(frozen=True)
 class Header:
     cells: Sequence[object]
-    # By column, its position. `start_clock` and `end_clock` hold times of day that stand apart.
+    # By column, its position. `start_clock` and `end_clock` hold times of day that stand apart,
+    # and `day` the date of a start that is only a time.
     at: dict[str, int]
     # What a plain number means under `duration`. 0 if the header does not say.
     unit_seconds: int
-    says_utc: bool
+    # The time zone that the header of a time names, such as UTC or PST.
+    zone: str
 
     @property
     def lists_nodes(self) -> bool:
@@ -94,6 +99,7 @@ def header(cells: Sequence[object]) -> Header | None:
             take(column, names.split(", "), among)
     for column, clocks in _CLOCKS.items():
         take(f"{column}_clock", clocks if column in at else (), plain)
+    take("day", ["date", "day"], plain)
     if "node" not in at or not at.keys() & {"start", "replaced_at", "since", *FACTS}:
         return None
     # A sheet of outages whose start has an unknown name must not pass for a list of nodes.
@@ -103,7 +109,14 @@ def header(cells: Sequence[object]) -> Header | None:
         cells,
         at,
         units[at["duration"]] if "duration" in at else 0,
-        any("utc" in each.split() for each in words),
+        next(
+            (
+                found[0]
+                for c in ("start", "start_clock", "end")
+                if c in at and (found := _ZONE.search(str(cells[at[c]])))
+            ),
+            "",
+        ).upper(),
     )
 
 

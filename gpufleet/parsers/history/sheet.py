@@ -2,68 +2,44 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from gpufleet.domain.history import Entry, Listed, Part
+from gpufleet.domain.history import Listed
 from gpufleet.domain.words import listed
-from gpufleet.parsers.history import dates
-from gpufleet.parsers.history.columns import FACTS, Header
-from gpufleet.parsers.history.reading import DATE_ORDERS, Hints, Reading, Unreadable, quoted
+from gpufleet.parsers.history import dates, entries
+from gpufleet.parsers.history.columns import FACTS
+from gpufleet.parsers.history.reading import DATE_ORDERS, MAX_ROWS, Hints, Reading, Unreadable, quoted
+from gpufleet.parsers.history.rows import NOTHING, Row
 from gpufleet.parsers.history.tables import Table
 
 MAX_GPUS = 64
-_NOTHING = re.compile(r"(?i)[-–—?:= ]+|n/?a|#n/a|null|none|nan|nat|unknown|tbd")
-_STILL_DOWN = re.compile(r"(?i)open|ongoing|still down|down|pending|not yet|in progress")
-_YES, _NO = re.compile(r"(?i)y|yes|true|x|✓|ja|oui"), re.compile(r"(?i)n|no|false|0|0\.0|nein|non")
 _SUMMARY = re.compile(r"(?i)(?:grand |sub-?)?(?:totals?|sum|average|count)\b(?![-_.]).*|#.*")
-_PLANNED = re.compile(r"(?i)(?<!not )\b(?:planned|scheduled)\b|^maintenance$")
-_SWAPPED = re.compile(r"(?i)(?<!not )\b(?:replace|swap|rma)")
-_PARTS = {
-    Part.OTHER: r"fan|cable|riser|psu|power|nic\b|heat ?sink|motherboard|dimm|ssd|disk",
-    Part.TRAY: r"tray|baseboard|hgx",
-    Part.GPU: r"gpu|hbm|\b[ahb]\d00\b|^card$",
-    Part.NODE: r"^(?:whole |entire )?(?:node|server|host|machine|chassis)",
-}
-
-
-@dataclass(frozen=True)
-class _Row:
-    place: str
-    header: Header
-    cells: Sequence[object]
-
-    def cell(self, column: str) -> object:
-        at = self.header.at.get(column)
-        found = self.cells[at] if at is not None and at < len(self.cells) else None
-        return None if isinstance(found, str) and _NOTHING.fullmatch(found) else found
-
-    def text(self, column: str) -> str:
-        found = self.cell(column)
-        text = "" if found is None else f"{found:g}" if isinstance(found, float) else str(found)
-        return "".join(filter(str.isprintable, text))[:253]
-
-    def wrong(self, column: str, why: object) -> ValueError:
-        return ValueError(f"{self.place}: {self.header.name(column)} {quoted(self.cell(column))} {why}.")
 
 
 def read(tables: Sequence[Table], hints: Hints) -> Reading:
     reading, problems = Reading(), list[str]()
     rows = [row for table in tables for row in _rows(table, reading)]
-    dated = ((row, column) for row in rows for column in ("start", "end", "replaced_at", "since"))
+    zones = {table.header.zone for table in tables if table.header} - {"", "UTC", "GMT"}
+    if zones and hints.zone is UTC:
+        raise Unreadable(
+            f"The header says that its times are in {min(zones)}. Name that zone in full, such as"
+            " America/Los_Angeles, so that summer time is right too.",
+            asks="time_zone",
+        )
+    dated = ((row, column) for row in rows for column in ("start", "end", "day", "replaced_at", "since"))
     order = dates.order_of(
         {f"{r.place}: {r.header.name(c)}": r.cell(c) for r, c in dated if r.cell(c)}, hints
     )
     for row in rows:
         try:
-            if not (nodes := re.split(r" ?[,;] ?| and | & ", row.text("node").lower()))[0]:
+            if not (nodes := _nodes(row, MAX_ROWS - len(reading.entries) - len(reading.listed))):
                 raise ValueError(f"{row.place} names no node.")
             if row.header.lists_nodes:
-                reading.listed += (_listed(node, row, order, hints) for node in filter(None, nodes))
+                reading.listed += (_listed(node, row, order, hints) for node in nodes)
                 continue
-            found = [_entry(node, row, order, hints) for node in filter(None, nodes)]
+            found = [entries.read(node, row, order, hints) for node in nodes]
             reading.entries += found
             reading.places += [row.place] * len(found)
         except ValueError as error:
@@ -76,7 +52,7 @@ def read(tables: Sequence[Table], hints: Hints) -> Reading:
     return reading
 
 
-def _rows(table: Table, reading: Reading) -> Iterator[_Row]:
+def _rows(table: Table, reading: Reading) -> Iterator[Row]:
     if not (header := table.header):
         reading.notes += [f"The worksheet {quoted(table.name)} has no header, and is passed over."] * bool(
             table.rows
@@ -85,9 +61,11 @@ def _rows(table: Table, reading: Reading) -> Iterator[_Row]:
     reading.shows_swaps |= "replaced" in header.at
     passed = []
     for number, cells in table.rows:
-        row = _Row(f"Row {number}{f' of {quoted(table.name)}' * bool(table.name)}", header, cells)
-        filled = [str(cell) for cell in cells if cell is not None and not _NOTHING.fullmatch(str(cell))]
-        is_dated = any(len(re.findall(r"\d", row.text(column))) >= 5 for column in ("start", "replaced_at"))
+        row = Row(f"Row {number}{f' of {quoted(table.name)}' * bool(table.name)}", header, cells)
+        filled = [str(cell) for cell in cells if cell is not None and not NOTHING.fullmatch(str(cell))]
+        is_dated = any(
+            len(re.findall(r"\d", row.text(column))) >= 5 for column in ("start", "day", "replaced_at")
+        )
         is_heading = len(filled) == 1 and not (header.lists_nodes and row.cell("node"))
         if filled and (is_heading or (_SUMMARY.fullmatch(filled[0]) and not is_dated)):
             passed.append(str(number))
@@ -100,87 +78,28 @@ def _rows(table: Table, reading: Reading) -> Iterator[_Row]:
         reading.notes.append(f"Columns{where} that are not read: {listed(map(quoted, header.unread), 10)}.")
 
 
-def _moment(row: _Row, column: str, order: str, hints: Hints) -> datetime | None:
-    if (cell := row.cell(column)) is None:
-        return None
-    try:
-        found = dates.moment(
-            cell, row.cell(f"{column}_clock"), order, UTC if row.header.says_utc else hints.zone
-        )
-    except (ValueError, OverflowError) as error:
-        raise row.wrong(column, error) from None
-    if found > hints.now:
-        raise row.wrong(column, "is in the future. If the sheet's times are not UTC, give their zone")
+def _nodes(row: Row, most: int) -> list[str]:
+    """Several may be listed, or given as Slurm does: `gpu-[08-11,14]`."""
+    found: list[str] = []
+    for name in filter(None, re.split(r" ?[,;] ?(?![^\[]*\])| and | & ", row.text("node").lower())):
+        if not (parts := re.fullmatch(r"([^\[]*)\[(\d{1,6}(?:(?:-|, ?)\d{1,6})*)\]([^\[]*)", name)):
+            if "[" in name or "*" in name:
+                raise row.wrong("node", "is neither a name nor one range, such as gpu-[08-11,14]")
+            found.append(name)
+        for first, last in re.findall(r"(\d+)(?:-(\d+))?", parts[2]) if parts else ():
+            numbers = range(int(first), int(last or first) + 1)
+            if not 0 < len(numbers) <= most - len(found):
+                raise row.wrong("node", f"runs backwards, or brings the sheet to over {MAX_ROWS:,} rows")
+            found += (f"{parts[1]}{number:0{len(first)}}{parts[3]}" for number in numbers if parts)
     return found
 
 
-def _entry(node: str, row: _Row, order: str, hints: Hints) -> Entry:
-    swapped_at, says_open = _moment(row, "replaced_at", order, hints), _STILL_DOWN.fullmatch(row.text("end"))
-    start = _moment(row, "start", order, hints) or swapped_at
-    if start is None:
-        raise ValueError(f"{row.place} has no start.")
-    end = None if says_open else _end(row, start, order, hints)
-    part, kind = _part(row, bool(swapped_at)), row.text("kind")
-    is_only_a_swap = not row.cell("start") or (
-        part and not (end or says_open) and (_SWAPPED.search(kind) or "end" not in row.header.at)
-    )
-    return Entry(
-        node,
-        start,
-        end,
-        is_open=not (end or is_only_a_swap) and bool(says_open or ("end" in row.header.at and not part)),
-        is_outage=not is_only_a_swap,
-        is_planned=bool(
-            _YES.fullmatch(row.text("planned"))
-            or any(_PLANNED.search(row.text(c)) for c in ("planned", "kind", "cause"))
-        ),
-        cause=row.text("cause")[:120] or ("" if "cause" in row.header.at else kind[:120]),
-        replaced=part,
-        serial=row.text("serial")[:64] if part else "",
-    )
-
-
-def _end(row: _Row, start: datetime, order: str, hints: Hints) -> datetime | None:
-    end = _moment(row, "end", order, hints)
-    if end is None and (cell := row.cell("duration")) is not None:
-        try:
-            end = start + dates.length(cell, row.header.unit_seconds)
-        except (ValueError, OverflowError) as error:
-            raise row.wrong("duration", error) from None
-        if not start <= end <= hints.now:
-            raise row.wrong("duration", "does not end between its start and now")
-    if end and end < start:
-        # An end that is only a date, on the day that it began.
-        if (
-            start - end < timedelta(days=1)
-            and end.astimezone(UTC if row.header.says_utc else hints.zone).strftime("%H%M") == "0000"
-        ):
-            return start
-        raise row.wrong("end", "is before the start")
-    return end
-
-
-def _part(row: _Row, is_dated: bool) -> Part | None:
-    said = row.text("replaced")
-    if _NO.fullmatch(said) or not (said or is_dated or _SWAPPED.search(row.text("kind"))):
-        return None
-    # A plain yes leaves the part to the column's name, or else to the rest of the row.
-    is_plain = not said or _YES.fullmatch(said) or said.isdigit()
-    clues = (
-        [row.header.name("replaced") if said else "", row.text("kind"), row.text("cause")]
-        if is_plain
-        else [said]
-    )
-    found = (part for clue in clues for part, words in _PARTS.items() if re.search(words, clue.lower()))
-    return next(found, Part.OTHER)
-
-
-def _listed(node: str, row: _Row, order: str, hints: Hints) -> Listed:
+def _listed(node: str, row: Row, order: str, hints: Hints) -> Listed:
     gpus = row.text("gpus")
     if gpus and not (gpus.isdecimal() and 1 <= int(gpus) <= MAX_GPUS):
         raise row.wrong("gpus", f"is not a whole number from 1 to {MAX_GPUS}")
     facts = {name: row.text(name)[:100] for name in FACTS if row.text(name)}
-    return Listed(node, facts, int(gpus) if gpus else None, _moment(row, "since", order, hints))
+    return Listed(node, facts, int(gpus) if gpus else None, entries.moment(row, "since", order, hints))
 
 
 def _close_forgotten(reading: Reading) -> None:
