@@ -1,5 +1,6 @@
 """Setting the demo up as a new user would, through the product's own services."""
 
+from collections.abc import Callable, Iterable
 import threading
 import time
 from collections import deque
@@ -27,11 +28,9 @@ ACCOUNTS = {
     "admin": Role.ADMIN,
 }
 NAMESPACES = ("research", "vision", "speech", "serving")
+# These are part of what the jobs first report.
+STANDING_FAULTS = ("slow_driver", "hang", "straggler", "slow_replica")
 OPENING_FAULTS = (
-    "slow_driver",
-    "hang",
-    "straggler",
-    "slow_replica",
     "unplaceable_pod",
     "quota_refusal",
     "gpu_oom",
@@ -40,7 +39,7 @@ OPENING_FAULTS = (
     "gpu_off_bus",
     "rack_cooling_loss",
 )
-FIRST_SCRAPE_SECONDS, FIRST_REPORTS_SECONDS = 180, 30
+FIRST_SCRAPE_SECONDS, FIRST_REPORTS_SECONDS = 180, 20
 
 
 @dataclass
@@ -49,6 +48,8 @@ class Stage:
     injected: deque[tuple[datetime, Injection]] = field(default_factory=lambda: deque(maxlen=20))
     # The UUID of the one that the tour follows.
     first_lost_gpu: str = ""
+    # Not in the session, which each change of account empties.
+    tour_has_begun: bool = False
 
     def inject(self, fault: str, node: str | None = None) -> Injection:
         injection = self.simulator.inject(fault, node)
@@ -97,20 +98,32 @@ def add_people() -> None:
 
 
 def _open(stage: Stage, nodes: int, url: str, token: str) -> None:
-    began_at, deadline = time.time(), time.monotonic() + FIRST_SCRAPE_SECONDS
-    while Node.objects.filter(telemetry_at__isnull=False).count() < nodes and time.monotonic() < deadline:
-        time.sleep(0.25)
-    stage.simulator.ship_kernel_logs(url, token, CLUSTER)
-    for fault in OPENING_FAULTS:
-        # A small fleet has no room for them all.
-        with suppress(FaultError):
-            stage.inject(fault)
-    stage.simulator.run(readings.backdate_warming)
-    cluster = Cluster.objects.get(name=CLUSTER)
+    simulator, cluster, began_at = stage.simulator, Cluster.objects.get(name=CLUSTER), time.time()
+    _wait(lambda: Node.objects.filter(telemetry_at__isnull=False).count() >= nodes, FIRST_SCRAPE_SECONDS)
+    simulator.ship_kernel_logs(url, token, CLUSTER)
+    _inject(stage, STANDING_FAULTS)
     issued = {name: tokens.issue_ingest(cluster, f"{CLUSTER}/{name}", namespace=name) for name in NAMESPACES}
-    stage.simulator.report_progress(url, issued)
+    simulator.report_progress(url, issued)
+    # A job must have told of its checkpoints for its failure to show what was lost.
+    reporting = simulator.run(lambda world: len(world.courses))
+    _wait(lambda: cluster.jobs.filter(runs__due_at__isnull=False).distinct().count() >= reporting, FIRST_REPORTS_SECONDS)
+    _inject(stage, OPENING_FAULTS)
+    simulator.run(readings.backdate_warming)
     promises.agree(cluster, users.named("manager"), inference=True)
-    readings.fill(cluster, stage.simulator, began_at)
+    readings.fill(cluster, simulator, began_at)
     # The jobs first tell of their past, which those SLOs then count.
     time.sleep(FIRST_REPORTS_SECONDS)
     promises.agree(cluster, users.named("manager"), inference=False)
+
+
+def _inject(stage: Stage, faults: Iterable[str]) -> None:
+    for fault in faults:
+        # A small fleet has no room for them all.
+        with suppress(FaultError):
+            stage.inject(fault)
+
+
+def _wait(is_done: Callable[[], bool], seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    while not is_done() and time.monotonic() < deadline:
+        time.sleep(0.25)

@@ -11,7 +11,6 @@ from apps.incidents.models import Incident
 from apps.remediation import selectors
 from gpufleet.demo import stage
 
-_SEEN = "tour_has_begun"
 
 
 @dataclass(frozen=True)
@@ -37,9 +36,8 @@ def next_stop(request: HttpRequest) -> Stop:
     """It follows from the state of the fleet, so there is no wrong turn to take."""
     if (lost := incident()) is None:
         return Stop(1, "A GPU is about to fail. It will show here in a few seconds.")
-    if request.path == lost.get_absolute_url() and not request.session.get(_SEEN):
-        request.session[_SEEN] = True
-    if not request.session.get(_SEEN):
+    stage.current().tour_has_begun |= request.path == lost.get_absolute_url()
+    if not stage.current().tour_has_begun:
         return Stop(1, "See why a training job has just died", lost.get_absolute_url())
     if (plan := lost.plans.order_by("pk").last()) is None and lost.is_open:
         return Stop(2, "gpufleet is about to propose a repair.")

@@ -75,8 +75,7 @@ def _for_jobs(incident: Incident) -> list[offers.Offer]:
             cluster,
             Kind.RESTART_WORKLOAD,
             str(pod),
-            f"If {pod.namespace}/{names.get(pod.job_key, pod.name)} hangs, evict its pods so that it starts"
-            " again.",
+            f"Evict the pods of {pod.namespace}/{names.get(pod.job_key, pod.name)}, so that it starts afresh.",
         )
         for pod in pods
     ]
