@@ -1,9 +1,9 @@
 """Setting the demo up as a new user would, through the product's own services."""
 
-from collections.abc import Callable, Iterable
 import threading
 import time
 from collections import deque
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -106,7 +106,10 @@ def _open(stage: Stage, nodes: int, url: str, token: str) -> None:
     simulator.report_progress(url, issued)
     # A job must have told of its checkpoints for its failure to show what was lost.
     reporting = simulator.run(lambda world: len(world.courses))
-    _wait(lambda: cluster.jobs.filter(runs__due_at__isnull=False).distinct().count() >= reporting, FIRST_REPORTS_SECONDS)
+    _wait(
+        lambda: cluster.jobs.filter(runs__due_at__isnull=False).distinct().count() >= reporting,
+        FIRST_REPORTS_SECONDS,
+    )
     _inject(stage, OPENING_FAULTS)
     simulator.run(readings.backdate_warming)
     promises.agree(cluster, users.named("manager"), inference=True)

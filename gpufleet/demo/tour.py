@@ -12,7 +12,6 @@ from apps.remediation import selectors
 from gpufleet.demo import stage
 
 
-
 @dataclass(frozen=True)
 class Stop:
     number: int

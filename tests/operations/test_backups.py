@@ -12,11 +12,9 @@ import psycopg
 import pytest
 
 from apps.operations.backups import frames
+from tests.promises.storing import KEY, STORED
 from tests.support import commands
-from tests.support.deploying import ROOT
 from tests.support.product import Product
-
-KEY = "the same key in every installation"
 
 
 def installation(folder, **settings):
@@ -55,8 +53,7 @@ def run(product, line):
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
     product = installation(tmp_path_factory.mktemp("original"))
-    subprocess.run([sys.executable, "-m", "tests.operations.filling"], env=product.env, cwd=ROOT, check=True)
-    product.run("backup", "first")
+    run(product, f"restore {max(STORED.glob('*.backup'))} ; actions start ; backup first")
     return product
 
 

@@ -75,7 +75,8 @@ def _for_jobs(incident: Incident) -> list[offers.Offer]:
             cluster,
             Kind.RESTART_WORKLOAD,
             str(pod),
-            f"Evict the pods of {pod.namespace}/{names.get(pod.job_key, pod.name)}, so that it starts afresh.",
+            f"Evict the pods of {pod.namespace}/{names.get(pod.job_key, pod.name)}, so that it starts"
+            " afresh.",
         )
         for pod in pods
     ]
