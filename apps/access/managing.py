@@ -34,12 +34,7 @@ def person(request: HttpRequest, pk: int | None = None) -> HttpResponse:
             return (
                 reverse("access:people") if given["password"] else reverse("access:person", args=[added.pk])
             )
-        with transaction.atomic():
-            if not found.from_provider:
-                users.set_roles(found, given["roles"], actor=actor)
-            if given.get("password"):
-                users.set_password(found, given["password"], actor=actor)
-            (users.enable if given["enabled"] else users.disable)(found, actor=actor)
+        users.change(found, actor=actor, **given)
         if found == actor:
             update_session_auth_hash(request, found)
         messages.success(request, f"Saved {found}.")

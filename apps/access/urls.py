@@ -2,7 +2,8 @@ from allauth.account import views as allauth
 from django.urls import path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from apps.access import api, managing, oidc, views
+from apps.access import managing, oidc, views
+from apps.access.api import teams, tokens, users
 
 urlpatterns = [
     path("account/", views.account, name="account"),
@@ -20,8 +21,14 @@ urlpatterns = [
 ]
 
 api_urlpatterns = [
-    path("me/", api.Me.as_view(), name="me"),
-    path("teams/", api.TeamList.as_view(), name="teams"),
+    path("me/", users.Me.as_view(), name="me"),
+    path("users/", users.UserList.as_view(), name="users"),
+    path("users/<str:name>/", users.UserDetail.as_view(), name="user"),
+    path("teams/", teams.TeamList.as_view(), name="teams"),
+    # A team's name may hold a slash.
+    path("teams/<path:name>/", teams.TeamDetail.as_view(), name="team"),
+    path("tokens/", tokens.TokenList.as_view(), name="tokens"),
+    path("tokens/<int:pk>/revoke/", tokens.Revoke.as_view(), name="token_revoke"),
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
 ]
 

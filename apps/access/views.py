@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from apps.access.services import tokens
 from apps.accounts import selectors
-from apps.accounts.models import ROLE_MEANINGS, Token
+from apps.accounts.models import ROLE_MEANINGS
 from apps.accounts.permissions import signed_in
 from apps.core.errors import Invalid
 
@@ -53,7 +53,7 @@ def account(request: HttpRequest) -> HttpResponse:
 @require_POST
 def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
     user = signed_in(request)
-    token = get_object_or_404(Token.objects.all() if user.is_admin else user.tokens.all(), pk=pk)
+    token = get_object_or_404(selectors.tokens_seen_by(user), pk=pk)
     tokens.revoke(token, actor=user)
     messages.success(request, f"Revoked the token {token.name}.")
     if token.namespace:

@@ -7,10 +7,10 @@ from typing import Any, TypeVar, cast
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
-from rest_framework.permissions import BasePermission
+from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
-from apps.accounts.models import Role, User
+from apps.accounts.models import Role, Token, User
 from apps.core.errors import Forbidden
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
@@ -31,6 +31,12 @@ def require(actor: User | None, role: Role, doing: str) -> None:
     """For services. No `actor` means gpufleet itself, or the command line."""
     if actor and not actor.acts_as(role):
         raise Forbidden(f"{doing} needs the {role.value} role.")
+
+
+def require_session(request: Request, doing: str) -> None:
+    """A token makes no other way to act as a user, so revoking a leaked one ends that access."""
+    if isinstance(request.auth, Token):
+        raise Forbidden(f"{doing} cannot be done with a token. Sign in, or use the command line.")
 
 
 def requires(role: Role) -> type[BasePermission]:
@@ -65,3 +71,11 @@ def _lacking(role: Role) -> str:
 
 
 IsViewer = requires(Role.VIEWER)
+IsAdmin = requires(Role.ADMIN)
+
+
+class ChangedByAdmins(BasePermission):
+    message = _lacking(Role.ADMIN)
+
+    def has_permission(self, request: Request, view: object) -> bool:
+        return has_role(request.user, Role.VIEWER if request.method in SAFE_METHODS else Role.ADMIN)

@@ -94,6 +94,7 @@ class RunbookLink(APIView):
 class CodeList(APIView):
     @extend_schema(
         tags=TAGS,
+        operation_id="xids_list",
         summary="What Xids and SXids mean",
         parameters=[OpenApiParameter("q", description="A code, a kernel line or words.")],
         responses=_whole_list("CodeList", CodeSerializer(many=True)),

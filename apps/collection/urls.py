@@ -1,7 +1,10 @@
 from django.urls import path
 
-from apps.collection import api
+from apps.collection.api import connections, logs
+from apps.collection.api import sources as reading
 from apps.collection.views import clusters, sources
+
+_CONNECTION = "connections/<str:cluster>"
 
 urlpatterns = [
     path("sources/", sources.sources, name="sources"),
@@ -17,7 +20,13 @@ urlpatterns = [
 ]
 
 api_urlpatterns = [
-    path("ingest/logs/", api.IngestLogs.as_view(), name="ingest_logs"),
-    path("sources/", api.SourceList.as_view(), name="sources"),
-    path("exporters/", api.ExporterList.as_view(), name="exporters"),
+    path("ingest/logs/", logs.IngestLogs.as_view(), name="ingest_logs"),
+    path("sources/", reading.SourceList.as_view(), name="sources"),
+    path("exporters/", reading.ExporterList.as_view(), name="exporters"),
+    path("connections/", connections.ConnectionList.as_view(), name="connections"),
+    path(f"{_CONNECTION}/", connections.ConnectionDetail.as_view(), name="connection"),
+    path(f"{_CONNECTION}/credentials/", connections.Credentials.as_view(), name="connection_credentials"),
+    path(f"{_CONNECTION}/settings/", connections.Settings.as_view(), name="connection_settings"),
+    path(f"{_CONNECTION}/check/", connections.Check.as_view(), name="connection_check"),
+    path(f"{_CONNECTION}/tokens/", connections.IngestTokens.as_view(), name="connection_tokens"),
 ]

@@ -7,4 +7,7 @@ urlpatterns = [
     path("incidents/<int:pk>/comparison/", views.panel, name="panel"),
 ]
 
-api_urlpatterns = [path("signals/", api.SignalList.as_view(), name="signals")]
+api_urlpatterns = [
+    path("signals/", api.SignalList.as_view(), name="signals"),
+    path("incidents/<int:pk>/comparison/", api.IncidentComparison.as_view(), name="incident_comparison"),
+]

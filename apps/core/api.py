@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import IO, Any
 
-from rest_framework.exceptions import ParseError
+from rest_framework.exceptions import ParseError, ValidationError
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import JSONParser
 from rest_framework.renderers import BaseRenderer
@@ -50,6 +50,15 @@ def _check_depth(data: Any) -> None:
         ]
     if level:
         raise ParseError(_TOO_DEEP)
+
+
+class StrictSerializer(Serializer):
+    # Refuses a field that it does not know, since a misspelt change would look as if it had been made.
+    def to_internal_value(self, data: Any) -> Any:
+        known = [name for name, field in self.fields.items() if not field.read_only]
+        if isinstance(data, dict) and (unknown := sorted(set(data) - set(known))):
+            raise ValidationError({unknown[0]: [f"The fields are {', '.join(known)}."]})
+        return super().to_internal_value(data)
 
 
 def validated(shape: type[Serializer], request: Request, *, partial: bool = False) -> dict[str, Any]:

@@ -25,6 +25,25 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     return response
 
 
+def describe_errors(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    """A drf-spectacular hook, which gives every operation this shape for its refusals."""
+    result["components"]["schemas"]["Error"] = {
+        "type": "object",
+        "required": ["detail"],
+        "properties": {
+            "detail": {"type": "string"},
+            "errors": {"description": "For bad input, what is wrong with each field."},
+        },
+    }
+    for operations in result["paths"].values():
+        for operation in operations.values():
+            operation["responses"]["4XX"] = {
+                "description": "Refused. `detail` says why.",
+                "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}},
+            }
+    return result
+
+
 def _sentences(detail: Any, field: str = "") -> Iterator[str]:
     if isinstance(detail, dict):
         for key, value in detail.items():

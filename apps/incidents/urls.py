@@ -55,7 +55,7 @@ api_urlpatterns = [
     path("incidents/<int:pk>/evidence/", api.EvidenceList.as_view(), name="incident_evidence"),
     path("incidents/<int:pk>/diagnoses/", api.DiagnosisList.as_view(), name="incident_diagnoses"),
     *(
-        path(f"incidents/<int:pk>/{verb}/", view, name=f"incident_{verb}")
+        path(f"incidents/<int:pk>/{verb}/", view, name=f"incident_{verb.replace('-', '_')}")
         for verb, view in calls.CALLS.items()
     ),
     path(

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
+from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import generics, serializers
 from rest_framework.request import Request
@@ -113,7 +114,11 @@ class SloDetail(APIView):
 
 
 class SloReplicas(APIView):
-    @extend_schema(tags=TAGS, summary="Its service's replicas compared", responses=schema(replicas.Replicas))
+    @extend_schema(
+        tags=TAGS,
+        summary="The replicas of an SLO's service compared",
+        responses={200: schema(replicas.Replicas)},
+    )
     def get(self, request: Request, pk: int) -> Response:
         return reply(replicas.of(get_object_or_404(Slo, pk=pk), timezone.now()))
 
@@ -136,9 +141,14 @@ class NewStudySerializer(serializers.Serializer):
     )
 
 
+class StudyFilter(filters.FilterSet):
+    cluster = filters.CharFilter("slo__cluster__name", label="The cluster of its SLO")
+
+
 class StudyList(generics.ListAPIView):
     queryset = Study.objects.select_related("by")
     serializer_class = StudySerializer
+    filterset_class = StudyFilter
     ordering = "-pk"
     default_limit = 20
 

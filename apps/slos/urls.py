@@ -16,6 +16,6 @@ api_urlpatterns = [
     path("slos/", api.SloList.as_view(), name="slos"),
     path("slos/<int:pk>/", api.SloDetail.as_view(), name="slo"),
     path("slos/<int:pk>/replicas/", api.SloReplicas.as_view(), name="slo_replicas"),
-    path("first-token/", api.StudyList.as_view(), name="studies"),
-    path("first-token/<int:pk>/", api.StudyDetail.as_view(), name="study"),
+    path("first-token-studies/", api.StudyList.as_view(), name="studies"),
+    path("first-token-studies/<int:pk>/", api.StudyDetail.as_view(), name="study"),
 ]

@@ -90,7 +90,9 @@ class JobDetail(generics.RetrieveAPIView):
 
 class JobOverview(APIView):
     @extend_schema(
-        tags=TAGS, summary="Attempts, goodput and checkpoint advice", responses=schema(overview.Overview)
+        tags=TAGS,
+        summary="A job's attempts, goodput and checkpoint advice",
+        responses={200: schema(overview.Overview)},
     )
     def get(self, request: Request, pk: int) -> Response:
         return reply(overview.of(get_object_or_404(Job, pk=pk), timezone.now()))
@@ -102,7 +104,9 @@ class DumpsSerializer(serializers.Serializer):
 
 class JobHangs(APIView):
     @extend_schema(
-        tags=TAGS, summary="Its hangs, and what comparing the ranks showed", responses=schema(Hangs)
+        tags=TAGS,
+        summary="A job's hangs, and what comparing the ranks showed",
+        responses={200: schema(Hangs)},
     )
     def get(self, request: Request, pk: int) -> Response:
         return reply(Hangs(findings.hangs(get_object_or_404(Job, pk=pk))))
@@ -119,7 +123,9 @@ class JobHangs(APIView):
 
 
 class JobStragglers(APIView):
-    @extend_schema(tags=TAGS, summary="Its ranks' timings compared", responses=schema(findings.Stragglers))
+    @extend_schema(
+        tags=TAGS, summary="A job's ranks' timings compared", responses={200: schema(findings.Stragglers)}
+    )
     def get(self, request: Request, pk: int) -> Response:
         return reply(findings.straggling(get_object_or_404(Job, pk=pk), timezone.now()))
 
@@ -143,6 +149,8 @@ class JobSwaps(APIView):
 
 
 class JobResults(APIView):
-    @extend_schema(tags=TAGS, summary="Its results compared across GPUs", responses=schema(findings.Results))
+    @extend_schema(
+        tags=TAGS, summary="A job's results compared across GPUs", responses={200: schema(findings.Results)}
+    )
     def get(self, request: Request, pk: int) -> Response:
         return reply(findings.compared(get_object_or_404(Job, pk=pk)))

@@ -171,7 +171,15 @@ SPECTACULAR_SETTINGS = {
         "409 where the current state forbids it, 413 for too large a body, 429 for too many requests."
     ),
     "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SCHEMA_COERCE_PATH_PK_SUFFIX": True,
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enums",
+        "apps.core.exception_handler.describe_errors",
+    ],
     "ENUM_NAME_OVERRIDES": {
+        "RoleEnum": "apps.accounts.models.Role",
+        "IncidentStatusEnum": "apps.incidents.models.Status",
+        "SwapChangeEnum": "apps.training.models.Swap.Changed",
         "SeveritySettingEnum": "apps.incidents.api.responding.LEVELS",
         "HealthEnum": "apps.inventory.models.Health",
         "OutcomeEnum": "apps.remediation.models.Outcome",

@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from contextlib import contextmanager
+from unittest import mock
 
 import pytest
 import schemathesis
@@ -13,6 +14,7 @@ from django.db import close_old_connections, connection, transaction
 from django.test import Client, override_settings
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
+from jsonschema import Draft4Validator
 
 from apps.access.services import tokens, users
 from apps.accounts.models import Role
@@ -33,12 +35,13 @@ AUDITED_READ = "/bundle/"
 OWN_ACCOUNT = r"/accounts?/.*"
 READ_BY_ADMINS = (
     r"/(api/v1/)?audit/|/connect/|/connections/.*/(credentials|settings)/.*|/people/.+"
-    r"|/paging/routes/(new|\{pk\})/"
+    r"|/paging/routes/(new|\{pk\})/|/api/v1/connections/.*/settings/"
 )
 # For each pattern, the only roles whose requests may change anything there. The first that fits counts.
 WRITERS = {
     r".*/paging/routes/.*test/|.*/review/start/": "responder approver manager admin",
-    r"/diagnose/": "viewer responder approver manager admin",
+    r"/api/v1/(users|teams|connections)/.*": "admin",
+    r"/diagnose/|/api/v1/tokens/.*": "viewer responder approver manager admin",
     r"/connect.*|/people/.*|.*/routes/.*|.*/(limit|exclude|preauthorise|override|policy)/": "admin",
     r".*/(approve|reject|start|reset|retire)/": "approver admin",
     r"/jobs/reporting/": "admin",
@@ -56,7 +59,9 @@ _WRITE = re.compile(r'(INSERT INTO|UPDATE|DELETE FROM) "(?!django_session|core_c
 @pytest.fixture(scope="module")
 def site(django_db_setup, django_db_blocker):
     limits = override_settings(API_REQUESTS_PER_MINUTE=10**6, ALLOWED_HOSTS=["*"])
-    with django_db_blocker.unblock(), limits, undone(), populated(8) as fleet:
+    # Made-up input may ask for the pod's own account, and the tests may be running in a real cluster.
+    outside = mock.patch.dict(os.environ, KUBERNETES_SERVICE_HOST="", KUBERNETES_SERVICE_PORT="")
+    with django_db_blocker.unblock(), limits, outside, undone(), populated(8) as fleet:
         fleet.users = {role: users.add(f"a-{role}", [role]) for role in Role.values}
         about = addresses.subjects()
         fleet.values = {
@@ -232,3 +237,35 @@ def test_schemathesis_finds_no_server_error(site, application):
         examples(given(cases, st.sampled_from([True, True, False]))(call))()
     assert not errors, "\n".join(map(ascii, errors.items()))
     assert statuses >= {200, 400, 404}
+
+
+def test_every_reply_that_can_be_read_is_as_the_schema_says(site, application):
+    headers = {"Authorization": f"Bearer {tokens.issue(site.users['admin'], 'schema')}"}
+    schema = schemathesis.openapi.from_wsgi("/api/v1/schema/", application, headers=headers)
+    operations = {
+        re.sub(r"\{\w+\}", "{}", operation.path): operation
+        for operation in (found.ok() for found in schema.get_all_operations())
+        if operation.method == "get"
+    }
+    client, untrue = Client(headers=headers), {}
+    for label, url in addresses.every().items():
+        if operation := operations.get(re.sub(r"\{\w+\}", "{}", re.split(r"[? ]", label)[0])):
+            reply, _ = ask(client, "get", url)
+            described = operation.definition.raw["responses"]
+            content = described.get(str(reply.status_code), described["4XX"])["content"]
+            shape = content[reply["Content-Type"].partition(";")[0]]["schema"]
+            if reply["Content-Type"] == "application/json":
+                whole = _as_json_schema(shape | {"components": schema.raw_schema["components"]})
+                for error in Draft4Validator(whole).iter_errors(reply.json()):
+                    untrue[operation.path, re.sub(r"\[\d+\]", "[]", error.json_path)] = error.message[:200]
+    assert not untrue, "\n".join(map(str, untrue.items()))
+
+
+def _as_json_schema(part):
+    """OpenAPI 3.0 has a word of its own for what may be null."""
+    if isinstance(part, list):
+        return list(map(_as_json_schema, part))
+    if not isinstance(part, dict):
+        return part
+    found = {key: _as_json_schema(value) for key, value in part.items()}
+    return {"anyOf": [{"type": "null"}, found]} if part.get("nullable") is True else found

@@ -48,6 +48,9 @@ def test_the_suspect_is_held_against_its_own_jobs_healthy_gpus_and_its_neighbour
     [row] = found.rows
     assert (found.same_job, found.peers, row.suspect, row.stands_out) == (True, 8, 88, "high")
     assert (row.peers, row.neighbours) == (peers.Range(60, 63.5, 67), peers.Range(60, 63, 67))
+    suspect = client.get(f"/api/v1/incidents/{incident.pk}/comparison/").json()["suspect"]
+    assert (suspect["device"], len(suspect["neighbours"])) == (found.device.uuid, 7)
+    assert [(each["value"], each["peers"]["median"]) for each in suspect["readings"]] == [(88, 63.5)]
     assert [one.device.index for one in found.troubled] == [1]
     assert "88 High" in plain(client.get(f"/incidents/{incident.pk}/comparison/").text)
 

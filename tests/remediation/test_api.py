@@ -2,8 +2,10 @@ import io
 import zipfile
 
 import pytest
+from django.utils import timezone
 
 from apps.access.services import users
+from apps.inventory.models import Node
 from tests.access.conftest import bearer
 from tests.remediation.site import IDLE, MIXED, TRAINING
 
@@ -108,7 +110,47 @@ def test_policy_and_the_stop_switch(site, call):
 
 def test_a_sweep_is_requested_approved_and_called_off(site, call):
     sweep = call("responder", "post", "sweeps/", cluster="lab", node=TRAINING, reason="Same batch").json()
+    assert call("viewer", "get", f"sweeps/{sweep['id']}/").json() == sweep
     assert len(call("approver", "post", f"sweeps/{sweep['id']}/approve/").json()["approved"]) == 3
     assert call("responder", "post", f"sweeps/{sweep['id']}/cancel/", reason="Later").status_code == 200
     [plan] = call("viewer", "get", f"plans/?sweep={sweep['id']}").json()["results"]
     assert {step["state"] for step in plan["steps"]} == {"cancelled"}
+
+
+@pytest.mark.parametrize(
+    ("verb", "barred", "allowed", "state"),
+    [("reject", "responder", "approver", "rejected"), ("cancel", "viewer", "responder", "cancelled")],
+)
+def test_a_plans_named_steps_are_ended_together(site, call, verb, barred, allowed, state):
+    other = site.request("cordon", MIXED)
+    plan = call(
+        "responder", "post", "plans/", recipe="isolate", cluster="lab", node=IDLE, reason="Odd"
+    ).json()
+    path, ids = f"plans/{plan['id']}/{verb}/", [step["id"] for step in plan["steps"]]
+    assert call(barred, "post", path, steps=ids, reason="No").status_code == 403
+    for steps in ([], [*ids, other.pk]):
+        assert call(allowed, "post", path, steps=steps, reason="No").status_code == 400
+    ended = call(allowed, "post", path, steps=ids, reason="No").json()
+    assert (ended["steps"][0]["state"], ended["steps"][0]["ended_by"]) == (state, allowed)
+    assert "proposed" not in {step["state"] for step in ended["steps"]}
+    assert call(allowed, "post", path, steps=ids, reason="No").status_code == 409
+    assert site.fresh(other).state == "proposed"
+
+
+def test_a_clusters_limits_change_with_its_policy_or_not_at_all(site, call):
+    path, before = "clusters/lab/policy/", call("viewer", "get", "clusters/lab/policy/").json()
+    assert call("approver", "patch", path, max_unavailable="3").status_code == 403
+    for bad in ({"max_unavailable": "most"}, {"excluded_nodes": ["x"]}, {"stopped": "Odd"}):
+        assert call("admin", "patch", path, allow_actions=False, **bad).status_code == 400
+    assert call("viewer", "get", path).json() == before
+    limits = {"allow_actions": False, "max_unavailable": "3"}
+    assert call("admin", "patch", path, **limits).json() == before | limits
+
+
+def test_a_node_that_has_left_its_cluster_is_reached_only_when_asked_for(site, call):
+    site.do("cordon", IDLE)
+    path = f"nodes/lab/{IDLE}/retire/"
+    assert call("approver", "post", f"{path}?removed=true", reason="Scrapped").status_code == 404
+    Node.objects.filter(name=IDLE).update(removed_at=timezone.now())
+    assert call("approver", "post", path, reason="Scrapped").status_code == 404
+    assert call("approver", "post", f"{path}?removed=true", reason="Scrapped").json()["state"] == "retired"

@@ -14,7 +14,7 @@ EPOCH = 1_790_000_000_000
 
 
 def study(status=201, **given):
-    reply = client_of("responder").post("/api/v1/first-token/", {"budget_ms": 500} | given)
+    reply = client_of("responder").post("/api/v1/first-token-studies/", {"budget_ms": 500} | given)
     assert reply.status_code == status, reply.json()
     return reply.json().get("result") or reply.json()["detail"]
 

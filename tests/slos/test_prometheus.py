@@ -188,7 +188,7 @@ def test_the_slow_replica_is_shown_beside_the_rest_and_joins_its_services_incide
     fleet.step()
     slo = agree("first_output", "timed", threshold_seconds=0.5, target=0.995)
     client_of("responder").post(
-        "/api/v1/first-token/", {"slo": slo.pk, "requests": [{"prefill_ms": 900}] * 5}
+        "/api/v1/first-token-studies/", {"slo": slo.pk, "requests": [{"prefill_ms": 900}] * 5}
     )
 
     standing(fleet, slo, SILENT - 60)

@@ -120,6 +120,25 @@ def enable(user: User, *, actor: User | None = None) -> None:
     user.is_active = True
 
 
+@transaction.atomic
+def change(
+    user: User,
+    *,
+    roles: Iterable[str] | None = None,
+    password: str | None = None,
+    enabled: bool | None = None,
+    actor: User,
+) -> None:
+    """All that is given, or none of it."""
+    require(actor, Role.ADMIN, "Changing a user")
+    if roles is not None:
+        set_roles(user, roles, actor=actor)
+    if password:
+        set_password(user, password, actor=actor)
+    if enabled is not None:
+        (enable if enabled else disable)(user, actor=actor)
+
+
 def _keep_an_admin(leaving: User) -> None:
     # The row locks stop two admins being removed at once on PostgreSQL; SQLite has one writer anyway.
     active = User.objects.select_for_update(no_key=True).filter(is_active=True).order_by("pk")

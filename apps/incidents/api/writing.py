@@ -138,6 +138,7 @@ class WeighingSerializer(serializers.Serializer):
 class EvidenceDetail(APIView):
     @extend_schema(
         tags=TAGS,
+        operation_id="incidents_evidence_partial_update",
         summary="Pin or annotate a piece of evidence",
         request=WeighingSerializer,
         responses=EvidenceSerializer,

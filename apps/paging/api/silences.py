@@ -20,7 +20,7 @@ class SilenceList(ListAPIView):
     filterset_class = filters.SilenceFilter
     ordering = "-pk"
 
-    @extend_schema(tags=TAGS, summary="Add one. Needs a responder", responses={201: SilenceSerializer})
+    @extend_schema(tags=TAGS, summary="Add a silence. Needs a responder", responses={201: SilenceSerializer})
     def post(self, request: Request) -> Response:
         silence = silences.add(actor=signed_in(request), **validated(SilenceSerializer, request))
         return Response(SilenceSerializer(silence).data, status=201)

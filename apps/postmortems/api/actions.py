@@ -89,6 +89,12 @@ def _step(do: Callable[..., None], summary: str, body: type[serializers.Serializ
     return Step.as_view()
 
 
-done = _step(actions.mark_done, "Say that it is done; 403 for anyone but its owner", DoneSerializer)
-verify = _step(actions.verify, "Record its test; 403 for whoever said it was done", VerificationSerializer)
-drop = _step(actions.drop, "Drop it, with a reason", DropSerializer)
+done = _step(
+    actions.mark_done, "Say that a corrective action is done; 403 for anyone but its owner", DoneSerializer
+)
+verify = _step(
+    actions.verify,
+    "Record a corrective action's test; 403 for whoever said it was done",
+    VerificationSerializer,
+)
+drop = _step(actions.drop, "Drop a corrective action, with a reason", DropSerializer)

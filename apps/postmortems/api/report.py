@@ -1,4 +1,5 @@
 from dataclasses import asdict
+from typing import Any, TypedDict
 from urllib.parse import urljoin
 
 from django.conf import settings
@@ -13,6 +14,7 @@ from rest_framework.views import APIView
 from apps.accounts.models import Role
 from apps.core.errors import Invalid
 from apps.core.pagination import MAX_LIMIT
+from apps.core.structs import schema
 from apps.postmortems import selectors
 from apps.postmortems.api.common import given
 from apps.postmortems.api.serializers import TAGS, ReviewRulesSerializer
@@ -27,8 +29,20 @@ _SCOPE = [
 _TABLE = [*_SCOPE, OpenApiParameter("name", str, OpenApiParameter.PATH, enum=list(tables.TABLES))]
 
 
+class RowPage(TypedDict):
+    """Each table has its own columns."""
+
+    results: list[dict[str, Any]]
+    next: str | None
+
+
 class Report(APIView):
-    @extend_schema(tags=TAGS, summary="The manager's figures", parameters=_SCOPE, responses=dict)
+    @extend_schema(
+        tags=TAGS,
+        summary="The manager's figures",
+        parameters=_SCOPE,
+        responses={200: schema(figures.Figures)},
+    )
     def get(self, request: Request) -> Response:
         return Response(asdict(figures.of(Scope.of(request.query_params))))
 
@@ -36,10 +50,10 @@ class Report(APIView):
 class Rows(APIView):
     @extend_schema(
         tags=TAGS,
-        operation_id="review_report_rows",
+        operation_id="review_report_rows_list",
         summary="The rows behind a figure",
         parameters=[*_TABLE, OpenApiParameter("page", int)],
-        responses=dict,
+        responses={200: schema(RowPage)},
     )
     def get(self, request: Request, name: str) -> Response:
         table = tables.named(name)
@@ -50,12 +64,15 @@ class Rows(APIView):
             raise Invalid(f"page must be a whole number from 1 to {pages.num_pages}.") from None
         url = urljoin(settings.PUBLIC_URL or request.build_absolute_uri("/"), request.get_full_path())
         following = replace_query_param(url, "page", page.number + 1) if page.has_next() else None
-        return Response({"results": [table.sort.values(row) for row in page], "next": following})
+        return Response(RowPage(results=[table.sort.values(row) for row in page], next=following))
 
 
 class Sheet(APIView):
     @extend_schema(
-        tags=TAGS, summary="Those rows as CSV", parameters=_TABLE, responses={(200, "text/csv"): str}
+        tags=TAGS,
+        summary="The rows behind a figure, as CSV",
+        parameters=_TABLE,
+        responses={(200, "text/csv"): str},
     )
     def get(self, request: Request, name: str) -> HttpResponse:
         return tables.download(name, Scope.of(request.query_params))
@@ -67,7 +84,7 @@ class ReviewRules(APIView):
     def get(self, request: Request) -> Response:
         return Response(ReviewRulesSerializer(selectors.rules()).data)
 
-    @extend_schema(summary="Change them, as a manager")
+    @extend_schema(summary="Change the review rules. Needs a manager")
     def patch(self, request: Request) -> Response:
         changed = rules.change(**given(ReviewRulesSerializer, request, Role.MANAGER))
         return Response(ReviewRulesSerializer(changed).data)

@@ -85,7 +85,7 @@ class ReviewDetail(APIView):
     def get(self, request: Request, pk: int) -> Response:
         return _shown(pk)
 
-    @_documented("Edit its text", shapes.ReviewEditSerializer)
+    @_documented("Edit a review's text", shapes.ReviewEditSerializer)
     def patch(self, request: Request, pk: int) -> Response:
         writing.edit(_review(pk), **given(shapes.ReviewEditSerializer, request))
         return _shown(pk)
@@ -112,20 +112,20 @@ def _step(
     return Step.as_view()
 
 
-assign = _step(workflow.assign, "Give it an owner", shapes.ReviewAssignmentSerializer, Role.RESPONDER)
-submit = _step(workflow.submit, "Send it for sign-off", None, Role.RESPONDER)
-send_back = _step(workflow.send_back, "Send it back to draft", ReviewReasonSerializer, Role.MANAGER)
+assign = _step(workflow.assign, "Give a review an owner", shapes.ReviewAssignmentSerializer, Role.RESPONDER)
+submit = _step(workflow.submit, "Send a review for sign-off", None, Role.RESPONDER)
+send_back = _step(workflow.send_back, "Send a review back to draft", ReviewReasonSerializer, Role.MANAGER)
 sign_off = _step(
     workflow.sign_off,
-    "Sign it off; 403 for an author, 409 if it has changed",
+    "Sign a review off; 403 for an author, 409 if it has changed",
     SignOffSerializer,
     Role.MANAGER,
 )
-withdraw = _step(workflow.withdraw, "Withdraw it as not needed", ReviewReasonSerializer, Role.MANAGER)
-reopen = _step(workflow.reopen, "Reopen it as a draft", ReviewReasonSerializer, Role.MANAGER)
+withdraw = _step(workflow.withdraw, "Withdraw a review as not needed", ReviewReasonSerializer, Role.MANAGER)
+reopen = _step(workflow.reopen, "Reopen a review as a draft", ReviewReasonSerializer, Role.MANAGER)
 
 
-@extend_schema(tags=TAGS, summary="Its comments and decisions, oldest first")
+@extend_schema(tags=TAGS, summary="A review's comments and decisions, oldest first")
 class Comments(generics.ListAPIView):
     queryset = Comment.objects.select_related("by")
     serializer_class = shapes.ReviewCommentSerializer
@@ -133,13 +133,13 @@ class Comments(generics.ListAPIView):
     def get_queryset(self) -> QuerySet[Comment]:
         return super().get_queryset().filter(review=_review(self.kwargs["pk"]))
 
-    @extend_schema(summary="Comment", responses={201: shapes.ReviewCommentSerializer})
+    @extend_schema(summary="Comment on a review", responses={201: shapes.ReviewCommentSerializer})
     def post(self, request: Request, pk: int) -> Response:
         made = writing.comment(_review(pk), **given(self.serializer_class, request))
         return Response(self.serializer_class(made).data, 201)
 
 
-@extend_schema(tags=TAGS, summary="Every version of its text, oldest first")
+@extend_schema(tags=TAGS, summary="Every version of a review's text, oldest first")
 class Revisions(generics.ListAPIView):
     queryset = Revision.objects.select_related("by")
     serializer_class = shapes.ReviewRevisionSerializer

@@ -2,7 +2,7 @@ from django.urls import path
 
 from apps.remediation.api import actions, nodes, plans, policy
 
-_NODE = "nodes/<str:cluster>/<str:node>"
+_NODE = "nodes/<str:cluster>/<str:name>"
 
 api_urlpatterns = [
     path("actions/", actions.ActionList.as_view(), name="actions"),
@@ -20,11 +20,15 @@ api_urlpatterns = [
     path("plans/", plans.PlanList.as_view(), name="plans"),
     path("plans/<int:pk>/", plans.PlanDetail.as_view(), name="plan"),
     path("plans/<int:pk>/approve/", plans.ApprovePlan.as_view(), name="plan_approve"),
+    path("plans/<int:pk>/reject/", plans.reject, name="plan_reject"),
+    path("plans/<int:pk>/cancel/", plans.cancel, name="plan_cancel"),
     path("sweeps/", plans.SweepList.as_view(), name="sweeps"),
+    path("sweeps/<int:pk>/", plans.SweepDetail.as_view(), name="sweep"),
     path("sweeps/<int:pk>/approve/", plans.ApproveSweep.as_view(), name="sweep_approve"),
     path("sweeps/<int:pk>/cancel/", plans.CancelSweep.as_view(), name="sweep_cancel"),
     path("out-of-service/", nodes.Board.as_view(), name="out_of_service"),
     path("validations/", nodes.ValidationList.as_view(), name="validations"),
+    path("validations/<int:pk>/", nodes.ValidationDetail.as_view(), name="validation"),
     path("validations/<int:pk>/baseline/", nodes.SetBaseline.as_view(), name="validation_baseline"),
     path(f"{_NODE}/hand-over/", nodes.HandOver.as_view(), name="node_hand_over"),
     path(f"{_NODE}/dismiss/", nodes.Dismiss.as_view(), name="node_dismiss"),

@@ -30,6 +30,7 @@ from apps.remediation.models.actions import KINDS
 from apps.remediation.services import artifacts, decisions, plans, replacements, reports
 from gpufleet.domain.actions import Kind, Options
 
+_BYTES = "application/octet-stream"
 IsResponder = requires(Role.RESPONDER)
 
 
@@ -180,7 +181,7 @@ class Bundle(APIView):
     @extend_schema(
         tags=TAGS,
         summary="The vendor's evidence for the action's node, as a zip",
-        responses=OpenApiTypes.BINARY,
+        responses={(200, _BYTES): OpenApiTypes.BINARY},
     )
     def get(self, request: Request, pk: int) -> FileResponse:
         action = get_object_or_404(selectors.actions(), pk=pk)
@@ -190,12 +191,14 @@ class Bundle(APIView):
 class File(APIView):
     permission_classes = [IsResponder]
 
-    @extend_schema(tags=TAGS, summary="A log or file that the action saved", responses=OpenApiTypes.BINARY)
+    @extend_schema(
+        tags=TAGS,
+        summary="A log or file that the action saved",
+        responses={(200, _BYTES): OpenApiTypes.BINARY},
+    )
     def get(self, request: Request, pk: int, name: str) -> FileResponse:
         return _download(artifacts.content_of(get_object_or_404(Artifact, action=pk, name=name)), name)
 
 
 def _download(content: bytes, name: str) -> FileResponse:
-    return FileResponse(
-        io.BytesIO(content), as_attachment=True, filename=name, content_type="application/octet-stream"
-    )
+    return FileResponse(io.BytesIO(content), as_attachment=True, filename=name, content_type=_BYTES)

@@ -1,6 +1,7 @@
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django_filters import rest_framework as filters
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -18,10 +19,15 @@ from apps.remediation.api.serializers import TAGS, ReasonSerializer
 from apps.remediation.models import Validation
 from apps.remediation.services import retirement, testimony, validations
 
+_REMOVED = OpenApiParameter(
+    "removed", bool, description="The last node of this name to leave the cluster, not the one in it now."
+)
+
 
 class StandingSerializer(serializers.ModelSerializer):
     cluster = serializers.CharField(source="node.cluster.name")
     node = serializers.CharField(source="node.name")
+    removed_at = serializers.DateTimeField(source="node.removed_at", allow_null=True)
     state = serializers.ChoiceField(Health.choices)
     owner = serializers.CharField(source="owner_name")
     overdue = serializers.BooleanField(source="is_overdue")
@@ -32,6 +38,7 @@ class StandingSerializer(serializers.ModelSerializer):
         fields = [
             "cluster",
             "node",
+            "removed_at",
             "state",
             "reason",
             "owner",
@@ -106,6 +113,12 @@ class ValidationList(generics.ListAPIView):
     ordering = "-pk"
 
 
+@extend_schema(tags=TAGS, summary="One validation")
+class ValidationDetail(generics.RetrieveAPIView):
+    queryset = ValidationList.queryset
+    serializer_class = ValidationSerializer
+
+
 class SetBaseline(APIView):
     @extend_schema(
         tags=TAGS,
@@ -122,8 +135,12 @@ class SetBaseline(APIView):
 class _Word(APIView):
     permission_classes = [requires(Role.RESPONDER)]
 
-    def post(self, request: Request, cluster: str, node: str) -> Response:
-        found = get_object_or_404(Node, cluster__name=cluster, name=node, removed_at=None)
+    @extend_schema(parameters=[_REMOVED])
+    def post(self, request: Request, cluster: str, name: str) -> Response:
+        present = request.query_params.get("removed") != "true"
+        named = Node.objects.filter(cluster__name=cluster, name=name, removed_at__isnull=present)
+        if (found := named.order_by("removed_at").last()) is None:
+            raise Http404("There is no such node. For one that has left its cluster, add ?removed=true.")
         self.say(found, request)
         return Response(StandingSerializer(health.current(found)).data)
 

@@ -1,3 +1,6 @@
+from collections.abc import Callable
+from typing import Any
+
 import msgspec
 from django.db.models import Prefetch
 from django.shortcuts import get_object_or_404
@@ -8,9 +11,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from apps.accounts.permissions import signed_in
+from apps.accounts.models import Role
+from apps.accounts.permissions import requires, signed_in
 from apps.core.api import validated
-from apps.core.errors import Refused
+from apps.core.errors import Invalid, Refused
 from apps.core.filters import whole_number
 from apps.remediation import selectors
 from apps.remediation.api.serializers import (
@@ -27,6 +31,7 @@ from apps.remediation.services import decisions, plans, sweeps
 from gpufleet.safety.recipes import Recipe
 
 _PLANS = Plan.objects.select_related("cluster", "node", "incident", "requested_by")
+_SWEEPS = Sweep.objects.select_related("like__cluster", "requested_by").prefetch_related("plans")
 
 
 class _OnNode(ReasonSerializer):
@@ -45,6 +50,10 @@ class StepsSerializer(serializers.Serializer):
     steps = serializers.ListField(
         child=serializers.IntegerField(min_value=1, max_value=10**18), max_length=20, help_text="Action ids."
     )
+
+
+class StepsEndingSerializer(StepsSerializer, ReasonSerializer):
+    pass
 
 
 class SweepRequestSerializer(_OnNode):
@@ -111,9 +120,29 @@ class ApprovePlan(APIView):
         return Response(ApprovalSerializer(approval).data)
 
 
+def _ending(service: Callable[..., None], role: Role, summary: str) -> Callable[..., Any]:
+    class End(APIView):
+        permission_classes = [requires(role)]
+
+        @extend_schema(tags=TAGS, summary=summary, request=StepsEndingSerializer, responses=PlanSerializer)
+        def post(self, request: Request, pk: int) -> Response:
+            plan, given = get_object_or_404(_PLANS, pk=pk), validated(StepsEndingSerializer, request)
+            steps = list(selectors.actions().filter(plan=plan, pk__in=given["steps"]))
+            if not steps or len(steps) != len(set(given["steps"])):
+                raise Invalid("Name one or more of this plan's steps.")
+            service(steps, actor=signed_in(request), reason=given["reason"])
+            return Response(PlanSerializer(_PLANS.get(pk=pk)).data)
+
+    return End.as_view()
+
+
+reject = _ending(decisions.reject, Role.APPROVER, "Reject several steps, which cancels those after them")
+cancel = _ending(decisions.cancel, Role.RESPONDER, "Cancel several steps, and those after them")
+
+
 @extend_schema(tags=TAGS, summary="Fleet sweeps, newest first")
 class SweepList(generics.ListAPIView):
-    queryset = Sweep.objects.select_related("like__cluster", "requested_by").prefetch_related("plans")
+    queryset = _SWEEPS
     serializer_class = SweepSerializer
     filterset_class = SweepFilter
     ordering = "-pk"
@@ -130,6 +159,12 @@ class SweepList(generics.ListAPIView):
         return Response(
             SweepSerializer(sweeps.request(like, actor=signed_in(request), **asked)).data, status=201
         )
+
+
+@extend_schema(tags=TAGS, summary="One sweep")
+class SweepDetail(generics.RetrieveAPIView):
+    queryset = _SWEEPS
+    serializer_class = SweepSerializer
 
 
 class ApproveSweep(APIView):

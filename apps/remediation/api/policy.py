@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db import transaction
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
@@ -7,8 +8,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from apps.accounts.permissions import signed_in
-from apps.core.api import validated
+from apps.accounts.permissions import ChangedByAdmins, signed_in
+from apps.collection.services import clusters
+from apps.core.api import StrictSerializer, validated
 from apps.inventory.models import Cluster
 from apps.remediation import selectors
 from apps.remediation.api.serializers import TAGS, ReasonSerializer
@@ -28,7 +30,9 @@ class BreakerSerializer(serializers.Serializer):
         return [node.name for node in breakers.held_back(breaker)]
 
 
-class PolicyChangeSerializer(serializers.Serializer):
+class PolicyChangeSerializer(StrictSerializer):
+    allow_actions = serializers.BooleanField(required=False)
+    max_unavailable = serializers.CharField(required=False, help_text="Such as `4` or `10%`.")
     excluded_nodes = serializers.ListField(child=serializers.CharField(), required=False)
     preauthorised_causes = serializers.ListField(child=serializers.CharField(), required=False)
 
@@ -54,15 +58,23 @@ def _shown(name: str) -> Response:
 
 @extend_schema(tags=TAGS, responses=PolicySerializer)
 class ClusterPolicy(APIView):
+    permission_classes = [ChangedByAdmins]
+
     @extend_schema(summary="A cluster's limits on actions")
     def get(self, request: Request, cluster: str) -> Response:
         return _shown(cluster)
 
-    @extend_schema(summary="Change them. Needs an admin", request=PolicyChangeSerializer)
+    @extend_schema(
+        summary="Change a cluster's limits on actions. Needs an admin", request=PolicyChangeSerializer
+    )
     def patch(self, request: Request, cluster: str) -> Response:
-        policies.change(
-            _cluster(cluster), actor=signed_in(request), **validated(PolicyChangeSerializer, request)
-        )
+        found, given = _cluster(cluster), validated(PolicyChangeSerializer, request)
+        limits = {name: given.pop(name) for name in ("allow_actions", "max_unavailable") if name in given}
+        with transaction.atomic():
+            if limits:
+                clusters.change(cluster, limits, actor=signed_in(request))
+            if given:
+                policies.change(found, actor=signed_in(request), **given)
         return _shown(cluster)
 
 

@@ -2,20 +2,16 @@ from datetime import datetime
 from typing import Any
 
 from django.utils import timezone
-from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, serializers, status
+from rest_framework import serializers, status
 from rest_framework.fields import empty
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from apps.collection.models import Exporter, Source, SourceState
+from apps.collection.api import TAGS
 from apps.collection.senders import IngestView
 from apps.collection.services.ingest import ingest_kernel_log
 from apps.core.api import validated
-from apps.inventory.filters import InCluster
-
-TAGS = ["collection"]
 
 
 class LogText(serializers.CharField):
@@ -65,52 +61,3 @@ class IngestLogs(IngestView):
         cluster = self.cluster_named(sent["cluster"]) if sent["cluster"] else self.cluster_in_address()
         receipt = ingest_kernel_log(cluster, sent["node"], sent["boot_id"], sent["text"], sent["booted_at"])
         return Response(ReceiptSerializer(receipt).data, status.HTTP_202_ACCEPTED)
-
-
-class SourceSerializer(serializers.ModelSerializer):
-    cluster = serializers.CharField(source="cluster.name")
-    state = serializers.ChoiceField(SourceState.choices)
-
-    class Meta:
-        model = Source
-        fields = ["cluster", "resource", "state", "last_success_at", "last_error_at", "last_error"]
-
-
-@extend_schema(tags=TAGS, summary="How reading each kind of Kubernetes object is going")
-class SourceList(generics.ListAPIView):
-    queryset = Source.objects.select_related("cluster")
-    serializer_class = SourceSerializer
-    filterset_class = InCluster
-
-
-class ExporterSerializer(serializers.ModelSerializer):
-    cluster = serializers.CharField(source="node.cluster.name")
-    node = serializers.CharField(source="node.name")
-    last_success_at = serializers.DateTimeField(source="node.telemetry_at", allow_null=True)
-    lacks = serializers.ListField(
-        child=serializers.CharField(), help_text="Health fields that it does not export."
-    )
-
-    class Meta:
-        model = Exporter
-        fields = [
-            "cluster",
-            "node",
-            "via_proxy",
-            "failures",
-            "last_success_at",
-            "last_error_at",
-            "last_error",
-            "lacks",
-        ]
-
-
-class ExporterFilter(filters.FilterSet):
-    cluster = filters.CharFilter("node__cluster__name", label="The cluster's name")
-
-
-@extend_schema(tags=TAGS, summary="How scraping each node's exporter is going")
-class ExporterList(generics.ListAPIView):
-    queryset = Exporter.objects.select_related("node__cluster").defer("memory", "node__labels")
-    serializer_class = ExporterSerializer
-    filterset_class = ExporterFilter
