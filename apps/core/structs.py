@@ -22,6 +22,9 @@ def _inlined(part: dict[str, Any], parts: dict[str, Any]) -> dict[str, Any]:
     found = {key: value for key, value in part.items() if key not in ("$ref", "prefixItems", "propertyNames")}
     if "prefixItems" in part:
         found["items"] = {}
+    for bound in ("Minimum", "Maximum"):
+        if f"exclusive{bound}" in part:
+            found |= {bound.lower(): part[f"exclusive{bound}"], f"exclusive{bound}": True}
     if "pattern" in part:
         found["pattern"] = part["pattern"].replace(r"\A", "^").replace(r"\Z", "$")
     for key in ("items", "additionalProperties"):

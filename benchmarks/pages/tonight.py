@@ -64,9 +64,7 @@ def add_faults(fleet: Fleet, count: int) -> None:
 def add_peoples_work(fleet: Fleet) -> None:
     """One of each thing that only a person makes."""
     actor, incident = fleet.people["on-call"], Incident.objects.latest("pk")
-    healthy = Node.objects.with_gpus().filter(health=Health.HEALTHY).order_by("gpus_assigned", "pk")
-    # A small fleet may have only one idle node, and a sweep tests nodes other than its own.
-    like = next(node for node in healthy if sweeps.candidates(node).exists())
+    like = Node.objects.with_gpus().filter(health=Health.HEALTHY).order_by("gpus_assigned", "pk")[0]
     sweeps.request(like, reason="The same batch of boards.", actor=actor)
     silences.add(
         actor=actor, reason="Recabling.", ends_at=timezone.now() + timedelta(hours=4), rack=like.rack

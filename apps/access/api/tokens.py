@@ -63,7 +63,7 @@ class TokenList(generics.ListAPIView):
         summary="Issue a user's token. Needs a session: 403 with a token",
         request=NewTokenSerializer,
         responses={201: IssuedTokenSerializer},
-        auth=[{"cookieAuth": []}],
+        auth=[{"cookieAuth": []}],  # type: ignore[list-item]
     )
     def post(self, request: Request) -> Response:
         require_session(request, "Issuing a user's token")

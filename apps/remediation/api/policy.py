@@ -69,7 +69,9 @@ class ClusterPolicy(APIView):
     )
     def patch(self, request: Request, cluster: str) -> Response:
         found, given = _cluster(cluster), validated(PolicyChangeSerializer, request)
-        limits = {name: given.pop(name) for name in ("allow_actions", "max_unavailable") if name in given}
+        limits: dict[str, Any] = {
+            name: given.pop(name) for name in ("allow_actions", "max_unavailable") if name in given
+        }
         with transaction.atomic():
             if limits:
                 clusters.change(cluster, limits, actor=signed_in(request))
