@@ -43,6 +43,7 @@ def seed(nodes: int) -> Iterator[str]:
         yield "added a year of incidents"
         year.add_finished_jobs(30)
         yield "added 30 days of finished jobs"
+        tonight.add_sweep(fleet)
         tonight.add_progress(fleet)
         tonight.add_record(fleet, 30)
         tonight.add_faults(fleet, max(3, round(nodes * _FAULTS)))

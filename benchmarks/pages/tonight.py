@@ -43,6 +43,13 @@ _HUNG = (
 )
 
 
+def add_sweep(fleet: Fleet) -> None:
+    """Before the faults, whose restarted jobs can leave a small fleet with no idle node."""
+    healthy = Node.objects.with_gpus().filter(health=Health.HEALTHY).order_by("gpus_assigned", "pk")
+    like = next(node for node in healthy if sweeps.candidates(node).exists())
+    sweeps.request(like, reason="The same batch of boards.", actor=fleet.people["on-call"])
+
+
 def add_faults(fleet: Fleet, count: int) -> None:
     """The simulator's own, found by collection. Half the plans that they call for are under way."""
     for fault in islice(cycle(_FAULTS), count):
@@ -55,17 +62,16 @@ def add_faults(fleet: Fleet, count: int) -> None:
     fleet.scrape()
     fleet.diagnose()
     fleet.respond(1)
-    for plan in list(selectors.awaiting_approval().order_by("pk"))[1::2]:
+    for plan in list(selectors.awaiting_approval().filter(sweep=None).order_by("pk"))[1::2]:
         steps = list(plan.steps.values_list("pk", flat=True))
         decisions.approve_steps(plan, steps, actor=fleet.people["approver"])
         execution.advance(steps[0])
 
 
 def add_peoples_work(fleet: Fleet) -> None:
-    """One of each thing that only a person makes."""
+    """One of each other thing that only a person makes."""
     actor, incident = fleet.people["on-call"], Incident.objects.latest("pk")
     like = Node.objects.with_gpus().filter(health=Health.HEALTHY).order_by("gpus_assigned", "pk")[0]
-    sweeps.request(like, reason="The same batch of boards.", actor=actor)
     silences.add(
         actor=actor, reason="Recabling.", ends_at=timezone.now() + timedelta(hours=4), rack=like.rack
     )

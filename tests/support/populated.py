@@ -17,6 +17,7 @@ from gpufleet.simulator import Simulator
 def populated(nodes):
     with seeding.connected(Simulator(nodes, seed=3)) as fleet:
         year.first_days(fleet.cluster, {trouble: min(count, 2) for trouble, count in troubles.COUNTS.items()})
+        tonight.add_sweep(fleet)
         tonight.add_progress(fleet)
         tonight.add_record(fleet, 2)
         tonight.add_faults(fleet, 4)
