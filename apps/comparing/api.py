@@ -15,6 +15,10 @@ from apps.incidents.serializers import EvidenceSerializer
 class FoundSignalSerializer(EvidenceSerializer):
     cluster = serializers.CharField()
     incident = serializers.IntegerField(source="exhibit.incident_id", allow_null=True)
+    # Null, like `incident`, for a signal that is in none.
+    pinned = serializers.BooleanField(source="exhibit.pinned", allow_null=True)
+    annotation = serializers.CharField(source="exhibit.annotation", allow_null=True)
+    version = serializers.IntegerField(source="exhibit.version", allow_null=True)
 
     class Meta(EvidenceSerializer.Meta):
         fields = [*EvidenceSerializer.Meta.fields, "cluster", "incident"]

@@ -262,10 +262,12 @@ def test_every_reply_that_can_be_read_is_as_the_schema_says(site, application):
 
 
 def _as_json_schema(part):
-    """OpenAPI 3.0 has a word of its own for what may be null."""
+    """OpenAPI 3.0 has words of its own for what may be null, and for what no reply holds."""
     if isinstance(part, list):
         return list(map(_as_json_schema, part))
     if not isinstance(part, dict):
         return part
     found = {key: _as_json_schema(value) for key, value in part.items()}
+    if isinstance(part.get("required"), list):
+        found["required"] = [name for name in part["required"] if "writeOnly" not in part["properties"][name]]
     return {"anyOf": [{"type": "null"}, found]} if part.get("nullable") is True else found
