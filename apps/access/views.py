@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from apps.access.selectors import tokens_seen_by
 from apps.access.services import tokens
 from apps.accounts import selectors
 from apps.accounts.models import ROLE_MEANINGS
@@ -53,7 +54,7 @@ def account(request: HttpRequest) -> HttpResponse:
 @require_POST
 def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
     user = signed_in(request)
-    token = get_object_or_404(selectors.tokens_seen_by(user), pk=pk)
+    token = get_object_or_404(tokens_seen_by(user), pk=pk)
     tokens.revoke(token, actor=user)
     messages.success(request, f"Revoked the token {token.name}.")
     if token.namespace:

@@ -10,7 +10,7 @@ from django.http.response import HttpResponseBase
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
-from apps.accounts.models import Role, Token, User
+from apps.accounts.models import Role, User
 from apps.core.errors import Forbidden
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
@@ -35,7 +35,7 @@ def require(actor: User | None, role: Role, doing: str) -> None:
 
 def require_session(request: Request, doing: str) -> None:
     """A token makes no other way to act as a user, so revoking a leaked one ends that access."""
-    if isinstance(request.auth, Token):
+    if request.auth is not None:
         raise Forbidden(f"{doing} cannot be done with a token. Sign in, or use the command line.")
 
 

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from apps.accounts.models import Ownership, Team, Token, User
+from apps.accounts.models import Ownership, Team, User
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,6 @@ def people() -> QuerySet[User]:
 
 def teams() -> QuerySet[Team]:
     return Team.objects.prefetch_related("members", "ownerships")
-
-
-def tokens_seen_by(user: User) -> QuerySet[Token]:
-    return Token.objects.all() if user.is_admin else user.tokens.all()
 
 
 def anyone_can_sign_in() -> bool:

@@ -9,8 +9,9 @@ from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from apps.accounts.authentication import SenderAuthentication
-from apps.accounts.models import Role, Token
+from apps.access.authentication import SenderAuthentication
+from apps.access.models import Token
+from apps.accounts.models import Role
 from apps.accounts.permissions import has_role
 from apps.core import bodies
 from apps.core.errors import Forbidden, Invalid

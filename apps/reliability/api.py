@@ -46,7 +46,7 @@ def study_view(study: Study[Any]) -> Callable[..., Any]:
                 OpenApiParameter("cluster", required=True),
                 *(_parameter(name, field) for name, field in study.controls.base_fields.items()),
             ],
-            responses=schema(study.result),
+            responses={200: schema(study.result)},
         )
         def get(self, request: Request) -> Response:
             return reply(studies.answer(study, request.query_params))
@@ -100,7 +100,7 @@ class ImportList(generics.ListAPIView):
         tags=TAGS,
         summary="Import history, or preview that",
         request=NewImportSerializer,
-        responses=schema(imports.Preview),
+        responses={200: schema(imports.Preview)},
     )
     def post(self, request: Request) -> Response:
         given, actor = validated(NewImportSerializer, request), signed_in(request)

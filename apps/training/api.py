@@ -8,8 +8,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from apps.accounts.authentication import ProgressAuthentication
-from apps.accounts.models import Token
+from apps.access.authentication import ProgressAuthentication
+from apps.access.models import Token
 from apps.accounts.permissions import signed_in
 from apps.collection.senders import IngestView, RawJSON
 from apps.core.api import validated

@@ -13,8 +13,9 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from apps.access.models import Token
 from apps.access.services import tokens
-from apps.accounts.models import Role, Token
+from apps.accounts.models import Role
 from apps.accounts.permissions import require, role_required, signed_in
 from apps.accounts.selectors import owners
 from apps.core.errors import Invalid

@@ -133,8 +133,8 @@ def token_add(username: str | None, cluster: str | None, namespace: str | None, 
 @with_database
 def token_list(username: str | None) -> None:
     """List the tokens that work, for everyone or for USER."""
+    from apps.access.models import Token
     from apps.access.services import users
-    from apps.accounts.models import Token
 
     found = Token.objects.filter(revoked_at=None).select_related("user", "cluster")
     if username:
@@ -148,8 +148,8 @@ def token_list(username: str | None) -> None:
 @with_database
 def token_revoke(pk: int) -> None:
     """Stop a token from working, at once."""
+    from apps.access.models import Token
     from apps.access.services import tokens
-    from apps.accounts.models import Token
 
     found = Token.objects.filter(pk=pk).first()
     if found is None:

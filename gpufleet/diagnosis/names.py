@@ -13,6 +13,7 @@ from shlex import quote
 from gpufleet.diagnosis import wording as say
 from gpufleet.domain.diagnosis import Step
 from gpufleet.domain.signals import Signal
+from gpufleet.domain.words import sentence
 
 # Not `str.format`, so that the braces of JSONPath and of shell commands need no escaping.
 _NAME = re.compile(r"(?<![%$])\{([a-z_]+)(?::([^{}]*))?\}")
@@ -30,7 +31,7 @@ class Names:
             # A name keeps its spelling at the start of a sentence; our own words do not.
             starts = found.start() == 0 or template.endswith(". ", 0, found.start())
             is_ours = not known or found[1] == "place"
-            return say.sentence(known or otherwise) if starts and is_ours else known or otherwise
+            return sentence(known or otherwise) if starts and is_ours else known or otherwise
 
         return _NAME.sub(fill, template)
 

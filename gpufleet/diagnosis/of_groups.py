@@ -11,6 +11,7 @@ from gpufleet.diagnosis.steps import CORDON
 from gpufleet.domain.diagnosis import Diagnosis, Domain, Extent, FalseFix, Hypothesis, Severity, Spread, Step
 from gpufleet.domain.signals import Kind, Signal
 from gpufleet.domain.thresholds import Thresholds
+from gpufleet.domain.words import counted
 
 _RACK_PARTS = {
     Domain.HARDWARE: "the rack's power or cooling",
@@ -68,9 +69,9 @@ def _widened(leading: Diagnosis, rest: list[Diagnosis], group: Group, spread: Sp
     every = [leading, *rest]
     first, name = say.node_of(group.members[0].anchors), leading.hypotheses[0].name
     if spread.origin:
-        title = f"{leading.title}, and took down NVLink on {say.counted(spread.nodes - 1, 'other node')}"
+        title = f"{leading.title}, and took down NVLink on {counted(spread.nodes - 1, 'other node')}"
         story = (
-            f"Links failed on {say.counted(spread.nodes - 1, 'other node')} {_place(spread)}"
+            f"Links failed on {counted(spread.nodes - 1, 'other node')} {_place(spread)}"
             f" when {first} did, so {first} is the probable origin. {leading.summary}"
         )
         step = Step(

@@ -8,6 +8,7 @@ from gpufleet.diagnosis.cause import Evidence
 from gpufleet.diagnosis.names import Names
 from gpufleet.domain.diagnosis import Step
 from gpufleet.domain.signals import Kind, Signal
+from gpufleet.domain.words import listed
 
 CORDON = Step("Keep new pods off {node}.", "kubectl cordon {node}")
 DRAIN = Step(
@@ -34,7 +35,7 @@ _NOT_STARTED = ("StartError", "ContainerCannotRun")
 
 
 def resume(claimed: Sequence[Signal], evidence: Evidence) -> list[Step]:
-    jobs = say.listed(pod.job for pod in say.failed_pods(evidence.signals))
+    jobs = listed(pod.job for pod in say.failed_pods(evidence.signals))
     return [Step(f"Restart {jobs} on other nodes, from the last checkpoint.")] if jobs else []
 
 

@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from gpufleet.domain.signals import GpuRef, Kind, PodRef, Signal
-from gpufleet.domain.words import counted as counted
-from gpufleet.domain.words import listed as listed
-from gpufleet.domain.words import sentence as sentence
+from gpufleet.domain.words import counted, listed
 from gpufleet.domain.xid import xid
 
 

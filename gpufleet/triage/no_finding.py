@@ -1,10 +1,10 @@
 """The two answers for files in which no failure was found."""
 
 from gpufleet.diagnosis import steps, writing
-from gpufleet.diagnosis import wording as say
 from gpufleet.diagnosis.names import Names
 from gpufleet.domain.diagnosis import Confidence, Diagnosis, Domain, FalseFix, Severity, Step
 from gpufleet.domain.signals import Origin, Role, Signal
+from gpufleet.domain.words import counted, listed
 from gpufleet.triage.dossier import Dossier
 
 _MOST_EXCUSES = 3
@@ -45,7 +45,7 @@ def no_fault(dossier: Dossier) -> Diagnosis:
 def not_understood(dossier: Dossier) -> Diagnosis:
     gaps = dossier.unread or dossier.blank
     reasons = [f"{gap.source}: {gap.reason}" for gap in gaps[:2]] or ["No file was given."]
-    more = [f"{say.counted(len(gaps) - 2, 'more problem')} of this sort."] if len(gaps) > 2 else []
+    more = [f"{counted(len(gaps) - 2, 'more problem')} of this sort."] if len(gaps) > 2 else []
     rest = "What was recognised shows no failure, but the rest might." if dossier.signals else ""
     return _diagnosis(
         dossier,
@@ -106,9 +106,9 @@ def _about_one_node(dossier: Dossier) -> list[Signal]:
 
 def _what_was_read(dossier: Dossier) -> str:
     lines = sum(file.lines or 0 for file in dossier.files)
-    formats = say.listed((words for file in dossier.files for words in file.formats), most=6)
+    formats = listed((words for file in dossier.files for words in file.formats), most=6)
     if all(file.lines is None for file in dossier.files):
-        return f"gpufleet read {say.counted(len(dossier.files), 'file')} ({formats})"
+        return f"gpufleet read {counted(len(dossier.files), 'file')} ({formats})"
     files = f" in {len(dossier.files)} files" if len(dossier.files) > 1 else ""
     return f"gpufleet read {lines:,} line{'s' * (lines != 1)}{files} ({formats})"
 
@@ -120,4 +120,4 @@ def _excuses(dossier: Dossier) -> list[str]:
         f"Line {s.line} of {s.file} is harmless: {s.details['meaning']}." for s in harmless[:_MOST_EXCUSES]
     ]
     more = len(harmless) - _MOST_EXCUSES
-    return [*told, f"The evidence explains {say.counted(more, 'other such line')}."] if more > 0 else told
+    return [*told, f"The evidence explains {counted(more, 'other such line')}."] if more > 0 else told

@@ -12,6 +12,7 @@ from gpufleet.diagnosis.catalog import cause
 from gpufleet.diagnosis.groups import by
 from gpufleet.domain.diagnosis import Diagnosis, Step
 from gpufleet.domain.signals import Origin, Signal
+from gpufleet.domain.words import listed
 from gpufleet.parsers.intake.headers import header
 
 _TOGETHER = timedelta(minutes=5)
@@ -68,13 +69,13 @@ def _told(faults: dict[str, Diagnosis], first: str) -> list[str]:
         if len(names) == 1 and len(others) <= _MOST_TOLD_SINGLY and names[0] in faults[names[0]].summary:
             told.append(faults[names[0]].summary)
         else:
-            told.append(f"{_name(faults[names[0]])}: also on {say.listed(names, len(names))}.")
+            told.append(f"{_name(faults[names[0]])}: also on {listed(names, len(names))}.")
     return told
 
 
 def _plan(faults: dict[str, Diagnosis], first: str, *, shared: bool) -> list[Step]:
     unfit = [name for name, found in faults.items() if found.isolate]
-    cordon = Step(f"Keep new pods off {say.listed(unfit)}.", _CORDON + join(unfit))
+    cordon = Step(f"Keep new pods off {listed(unfit)}.", _CORDON + join(unfit))
     own = [step for step in faults[first].steps if not (unfit and step.command.startswith(_CORDON))]
     same = [name for name in faults if name != first and faults[name].cause == faults[first].cause]
     other = [name for name in faults if name != first and name not in same]
@@ -83,9 +84,9 @@ def _plan(faults: dict[str, Diagnosis], first: str, *, shared: bool) -> list[Ste
         *([_SHARED] if shared else []),
         *(replace(step, text=f"Start with {first}. {step.text}") for step in own[:1]),
         *own[1:],
-        *([Step(f"Do the same for {say.listed(same)}.")] if same else []),
+        *([Step(f"Do the same for {listed(same)}.")] if same else []),
         *(
-            [Step(f"For the plan for {say.listed(other)}, diagnose each node's lines by themselves.")]
+            [Step(f"For the plan for {listed(other)}, diagnose each node's lines by themselves.")]
             if other
             else []
         ),

@@ -3,8 +3,9 @@
 import pytest
 from django.test import Client
 
+from apps.access.models import Token
 from apps.access.services import teams, users
-from apps.accounts.models import Team, Token, User
+from apps.accounts.models import Team, User
 from tests.access.conftest import PASSWORD, audited, bearer, call, holding, person
 
 pytestmark = pytest.mark.django_db

@@ -6,8 +6,8 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from apps.access.models import Token
 from apps.access.services import tokens
-from apps.accounts.models import Token
 from apps.core import rates
 from apps.evidence.models import Signal
 from apps.inventory.models import Cluster, Node

@@ -3,8 +3,8 @@ import re
 import pytest
 from django.core import serializers
 
+from apps.access.models import Token
 from apps.access.services import tokens, users
-from apps.accounts.models import Token
 from apps.activity.models import Event
 from apps.core.errors import Forbidden
 from tests.access.conftest import audited, bearer, person

@@ -258,7 +258,7 @@ def test_the_api_server_is_away_for_so_long_that_the_watch_expires(site):
 
 def test_the_clusters_token_and_the_agents_are_rotated(site):
     site.bed.must("DELETE", f"{SECRETS}/first")
-    [(token_id,)] = site.rows("SELECT min(id) FROM accounts_token WHERE cluster_id IS NOT NULL")
+    [(token_id,)] = site.rows("SELECT min(id) FROM access_token WHERE cluster_id IS NOT NULL")
     site.product.run("token", "revoke", token_id)
     eventually(
         lambda: any(

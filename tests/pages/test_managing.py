@@ -7,7 +7,8 @@ import re
 import pytest
 from django.test import Client
 
-from apps.accounts.models import Team, Token, User
+from apps.access.models import Token
+from apps.accounts.models import Team, User
 from apps.collection.credentials import unseal
 from apps.collection.models import Connection
 from apps.inventory.models import Cluster

@@ -36,7 +36,8 @@ def test_its_links_lead_somewhere(page):
     for link in (*links, *re.findall(r'<img src="([^"]+)"', page.read_text())):
         path, _, anchor = link.partition("#")
         if "://" not in link:
-            assert (target := page.parent / path if path else page).exists(), link
+            target = page.parent / path if path else page
+            assert target.exists(), link
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text()) if anchor else [""]
             assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], (
                 link

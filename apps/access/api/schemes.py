@@ -2,7 +2,7 @@
 
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 
-from apps.accounts.authentication import BearerAuthentication, ProgressAuthentication, SenderAuthentication
+from apps.access.authentication import BearerAuthentication, ProgressAuthentication, SenderAuthentication
 
 
 class BearerScheme(OpenApiAuthenticationExtension):

@@ -8,9 +8,9 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from apps.access.api import TAGS
+from apps.access.models import Token
+from apps.access.selectors import tokens_seen_by
 from apps.access.services import tokens, users
-from apps.accounts import selectors
-from apps.accounts.models import Token
 from apps.accounts.permissions import require_session, signed_in
 from apps.core.api import StrictSerializer, validated
 
@@ -56,7 +56,7 @@ class TokenList(generics.ListAPIView):
     ordering = "-pk"
 
     def get_queryset(self) -> QuerySet[Token]:
-        seen = selectors.tokens_seen_by(signed_in(self.request))
+        seen = tokens_seen_by(signed_in(self.request))
         return seen.filter(revoked_at=None).select_related("user", "cluster")
 
     @extend_schema(
@@ -78,7 +78,7 @@ class Revoke(APIView):
     )
     def post(self, request: Request, pk: int) -> Response:
         actor = signed_in(request)
-        token = get_object_or_404(selectors.tokens_seen_by(actor), pk=pk)
+        token = get_object_or_404(tokens_seen_by(actor), pk=pk)
         tokens.revoke(token, actor=actor)
         token.refresh_from_db()
         return Response(TokenSerializer(token).data)

@@ -5,7 +5,8 @@ from typing import Any
 from django.db import models, transaction
 from django.utils import timezone
 
-from apps.accounts.models import Role, Token, User
+from apps.access.models import Token
+from apps.accounts.models import Role, User
 from apps.accounts.permissions import require
 from apps.activity.events import Kind
 from apps.core.errors import Forbidden, Invalid, Refused

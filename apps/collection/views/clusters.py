@@ -12,8 +12,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from apps.access.models import Token
 from apps.access.services import tokens
-from apps.accounts.models import Role, Token
+from apps.accounts.models import Role
 from apps.accounts.permissions import role_required, signed_in
 from apps.collection.forms import ClusterForm, CredentialsForm, ExportersForm, PrometheusForm
 from apps.collection.models import Connection

@@ -15,13 +15,13 @@ from apps.incidents.models import Exhibit, Incident, Status
 from apps.incidents.services import review
 from apps.incidents.services.places import Places
 from apps.inventory.models import Cluster, Node
-from gpufleet.diagnosis import wording
 from gpufleet.diagnosis.cause import Blame
 from gpufleet.diagnosis.engine import findings, in_order
 from gpufleet.diagnosis.groups import by
 from gpufleet.diagnosis.nearness import NEAR
 from gpufleet.domain import signals as domain
 from gpufleet.domain.signals import REPORTED_FAULT
+from gpufleet.domain.words import listed
 
 MOST_SIGNALS = 500
 # Many logs name no year or zone, so a date far from now is more likely ours to have guessed wrong.
@@ -55,7 +55,7 @@ def attach(
     incident = incident.merged_into or incident
     if incident.status != Status.OPEN:
         raise Refused(f"Incident #{incident.pk} is {incident.status}. Open a new one instead.")
-    files = wording.listed(signal.file for signal in given)
+    files = listed(signal.file for signal in given)
     events.record(events.ATTACHED, incident, f"Evidence added from {files}", actor=actor)
     return _add(incident, given, node)
 

@@ -1,20 +1,16 @@
-"""Rates by model, rack, age, driver and policy."""
-
-import msgspec
+"""The charts and tables of `answers.cohorts`."""
 
 from apps.core import figures
 from apps.core.figures import Figure
 from apps.core.formats import number
-from apps.inventory.models import Cluster
-from apps.reliability import record as records
+from apps.reliability.answers.cohorts import CohortControls, Cohorts, run
 from apps.reliability.studies import base, tables
-from apps.reliability.studies.base import Asked, Controls, Study
+from apps.reliability.studies.base import Study
 from apps.reliability.studies.tables import Cell, Column, Table
-from gpufleet.analysis.fleet.cohorts import DIMENSIONS, Cohort, Comparison
+from gpufleet.analysis.fleet.cohorts import Cohort
 from gpufleet.domain.words import listed
 
 MOST_BARS = 16
-_BY = {name: name.capitalize() for name in DIMENSIONS}
 _VERDICTS = {
     "higher": Cell("Higher", tone="critical"),
     "one_node": Cell("Due to one node", tone="warning"),
@@ -23,35 +19,6 @@ _VERDICTS = {
     "too_few": Cell("Too few events", tone="unknown"),
     "alone": Cell(note="Nothing to compare with"),
 }
-
-
-class CohortControls(Controls):
-    days = base.period(base.LONG_PERIODS)
-    measure = base.choice("Rate of", {"faults": "Faults", "replacements": "GPU replacements"}, "faults")
-    by = base.choice("By", _BY, "rack")
-    alike_in = base.choice("Allow for", {"": "Nothing else", **_BY})
-
-
-class Cohorts(msgspec.Struct, frozen=True):
-    measure: str
-    by: str
-    alike_in: str | None
-    # How many comparisons share the 5% chance of a false alarm.
-    tests: int
-    # Of the device-years, those of nodes that are in no cohort.
-    unknown_share: float | None
-    # Those that are higher than the rest, in any dimension and either measure.
-    findings: list[Cohort]
-    cohorts: list[Cohort]
-
-
-def run(cluster: Cluster, asked: Asked) -> Cohorts:
-    found, by, measure = Comparison(records.of(cluster, asked["days"])), asked["by"], asked["measure"]
-    alike_in = asked["alike_in"] if asked["alike_in"] != by else None
-    cohorts = found.cohorts(by, measure, alike_in or "")
-    return Cohorts(
-        measure, by, alike_in, found.tests, found.unknown_share(by, measure), found.findings(), cohorts
-    )
 
 
 def charts(result: Cohorts) -> dict[str, Figure]:

@@ -38,6 +38,44 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="KeptRollup",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "node_id", "at", blank=True, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("node_id", models.BigIntegerField()),
+                ("at", models.DateTimeField()),
+                ("layout", models.PositiveSmallIntegerField()),
+                ("data", models.BinaryField()),
+            ],
+            options={
+                "abstract": False,
+                "indexes": [models.Index(fields=["at"], name="telemetry_keptrollup_at")],
+            },
+        ),
+        migrations.CreateModel(
+            name="KeptSample",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "node_id", "at", blank=True, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("node_id", models.BigIntegerField()),
+                ("at", models.DateTimeField()),
+                ("layout", models.PositiveSmallIntegerField()),
+                ("data", models.BinaryField()),
+            ],
+            options={
+                "abstract": False,
+                "indexes": [models.Index(fields=["at"], name="telemetry_keptsample_at")],
+            },
+        ),
+        migrations.CreateModel(
             name="Rollup",
             fields=[
                 (

@@ -19,6 +19,7 @@ from gpufleet.diagnosis.drafting import filled
 from gpufleet.diagnosis.lines.symptoms import CUDA_FAILURE
 from gpufleet.domain.diagnosis import Confidence, Domain, FalseFix, Step
 from gpufleet.domain.signals import Kind, Origin, Signal
+from gpufleet.domain.words import listed, sentence
 
 FELL_OFF, RECOVERY_ASKED = 79, 154
 # Only a lost GPU gives these.
@@ -76,9 +77,9 @@ def _weigh_loss(draft: Finding, evidence: Evidence) -> Finding | None:
         **witnesses,
     }
     suspects = [*reported, *vanished] or claimed
-    place = say.sentence(say.place_of(suspects))
+    place = sentence(say.place_of(suspects))
     verdict = "fell" if proven else "probably fell" if likely else "may have fallen"
-    seen = say.listed((words for words, signals in accounts.items() if signals), 4)
+    seen = listed((words for words, signals in accounts.items() if signals), 4)
     back = _is_back(reported, vanished)
     plan: Sequence[Advice] = _WHEN_UNSURE if not isolate else _WHEN_BACK if back else _PLAN
     silent = (

@@ -15,6 +15,7 @@ from gpufleet.diagnosis.lines import hardware as lines
 from gpufleet.diagnosis.names import Names
 from gpufleet.domain.diagnosis import Confidence, Domain, FalseFix, Step
 from gpufleet.domain.signals import Kind, Signal
+from gpufleet.domain.words import sentence
 
 _FATAL_XIDS, _CORRECTED_XIDS = (167, 182), (176,)
 _SOON_SECONDS, _SOON_LINES = 10, 20
@@ -35,9 +36,7 @@ def _named(draft: Finding, claimed: Sequence[Signal], related: Sequence[Signal],
         link = names.words("the PCIe link to another device ({driver:no GPU}){on}")
     else:
         link = names.words("a PCIe link{on}" + (" (at {address})" if names.words("{address:}") else ""))
-    title, summary = (
-        say.sentence(text.replace("A PCIe link", link, 1)) for text in (draft.title, draft.summary)
-    )
+    title, summary = (sentence(text.replace("A PCIe link", link, 1)) for text in (draft.title, draft.summary))
     return replace(draft, claimed=claimed, suspects=on_gpu, title=title, summary=summary)
 
 

@@ -14,6 +14,7 @@ from gpufleet.diagnosis.names import Names
 from gpufleet.diagnosis.recurrence import FOLLOWS_GPU, JOB_XIDS
 from gpufleet.domain.diagnosis import Confidence, Domain, FalseFix, Step
 from gpufleet.domain.signals import Kind, Signal
+from gpufleet.domain.words import counted, listed
 
 # Fewer crashes than this make no pattern.
 FEWEST_RUNS = 3
@@ -38,7 +39,7 @@ _NOT_THE_JOB = FalseFix(
 def _weigh_jobs(draft: Finding, evidence: Evidence) -> Finding:
     # The card may have moved to another node since its first fault.
     latest_first = draft.claimed[::-1]
-    place, jobs = say.place_of(latest_first), say.listed(pod.job for pod in say.pods_of(draft.claimed))
+    place, jobs = say.place_of(latest_first), listed(pod.job for pod in say.pods_of(draft.claimed))
     finding = replace(
         draft,
         title=f"Unrelated jobs keep failing on {place}",
@@ -64,7 +65,7 @@ def _weigh_log(draft: Finding, evidence: Evidence) -> Finding | None:
     if len(runs) < FEWEST_RUNS or not (unrelated or one_unit) or any(map(_DESKTOP.search, programs)):
         return None
     where = f"{say.place_of(faults)}" + (f", always in one unit {min(units)})" if one_unit else "")
-    who = f"{say.counted(len(runs), 'run')} of {say.listed(sorted(programs)) or 'unnamed programs'}"
+    who = f"{counted(len(runs), 'run')} of {listed(sorted(programs)) or 'unnamed programs'}"
     finding = replace(
         draft,
         claimed=faults,

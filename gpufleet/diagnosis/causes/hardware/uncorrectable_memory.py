@@ -20,6 +20,7 @@ from gpufleet.diagnosis.drafting import filled
 from gpufleet.domain.diagnosis import Confidence, Domain, FalseFix, Step
 from gpufleet.domain.patterns import log_pattern
 from gpufleet.domain.signals import Kind, Origin, Signal
+from gpufleet.domain.words import listed, sentence
 
 CONTAINED, REMAP_RECORDED = 94, 63
 # 57 and 58 are older cards' codes for a memory interface that failed.
@@ -95,7 +96,7 @@ def _weigh(draft: Finding, evidence: Evidence) -> Finding | None:
         outlook, plan = "going by the job's log alone", _ON_A_JOBS_WORD
     codes = list(dict.fromkeys(map(xid_of, coded)))
     where = next((words for code, words in _WHERE.items() if code in codes), "")
-    cited = f" (Xid {say.listed(map(str, codes), 4)})" if codes else ""
+    cited = f" (Xid {listed(map(str, codes), 4)})" if codes else ""
     here = evidence.on_node_of(claimed[0])
     finding = replace(
         draft,
@@ -103,7 +104,7 @@ def _weigh(draft: Finding, evidence: Evidence) -> Finding | None:
         confidence=(Confidence.LIKELY if any(map(is_first_hand, claimed)) else Confidence.POSSIBLE),
         isolate=bool(loose),
         summary=(
-            f"{say.sentence(say.place_of(claimed))} had an error{where or ' in its memory'} that it could not"
+            f"{sentence(say.place_of(claimed))} had an error{where or ' in its memory'} that it could not"
             f" correct{cited}, {outlook}.{say.casualties(evidence.signals)}"
         ),
         supports=[*draft.supports, *here.xids(REMAP_RECORDED)],

@@ -8,6 +8,7 @@ from gpufleet.diagnosis.cause import Advice, Evidence, Finding
 from gpufleet.diagnosis.names import Names
 from gpufleet.domain.diagnosis import Step
 from gpufleet.domain.signals import Kind, Origin, Signal
+from gpufleet.domain.words import sentence
 
 CLEAN_UP = 45
 
@@ -45,7 +46,7 @@ def first_report(claimed: Sequence[Signal]) -> str:
     first = claimed[0]
     if code := xid_of(first):
         return f"The driver logged {say.xid_name(code)}."
-    return f"{say.sentence(said)}." if (said := say.meaning(first)) else ""
+    return f"{sentence(said)}." if (said := say.meaning(first)) else ""
 
 
 def reported(claimed: Sequence[Signal], summary: str) -> str:

@@ -6,11 +6,11 @@ All of it is a job's own word, so none of it puts a node in doubt.
 from dataclasses import replace
 
 from gpufleet.diagnosis import steps
-from gpufleet.diagnosis import wording as say
 from gpufleet.diagnosis.cause import Blame, Cause, Evidence, Finding
 from gpufleet.domain.diagnosis import Confidence, Domain, FalseFix, Severity, Step
 from gpufleet.domain.job_kinds import JobKind
 from gpufleet.domain.signals import Signal
+from gpufleet.domain.words import counted
 
 _CLOCKS = Step(
     "On {node}, compare the GPUs' clocks and heat.",
@@ -43,7 +43,7 @@ def _weigh(draft: Finding, evidence: Evidence) -> Finding:
 def _weigh_results(draft: Finding, evidence: Evidence) -> Finding:
     named = [signal for signal in draft.claimed if signal.kind == JobKind.RESULT_OUTLIER]
     repeats = sum(signal.count for signal in named)
-    again = f"It has been the odd one out {say.counted(repeats, 'time')}." if repeats > 1 else ""
+    again = f"It has been the odd one out {counted(repeats, 'time')}." if repeats > 1 else ""
     return replace(
         draft,
         summary=" ".join(filter(None, (draft.claimed[-1].text, again, draft.summary))),

@@ -4,13 +4,13 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from gpufleet.diagnosis import wording as say
 from gpufleet.diagnosis.cause import Evidence
 from gpufleet.diagnosis.causes.scheduling.clauses import Clause, Obstacle, Refusal, refusal
 from gpufleet.diagnosis.causes.scheduling.telling import Read, Reading, is_placement, message, said
 from gpufleet.domain.diagnosis import Confidence
 from gpufleet.domain.kubectl import Shown
 from gpufleet.domain.signals import Kind, Signal
+from gpufleet.domain.words import listed
 
 NO_NODE = said(
     "no_node_fits",
@@ -148,7 +148,7 @@ def _by_nodes(found: Refusal, clause: Clause, need: float | None, nodes: Sequenc
         return Wait(Clause(obstacle, clause.nodes, subject), {"need": need, **facts}, sure, nodes)
 
     if not offering:
-        if offered := say.listed(name for node in nodes for name in node.details["resources"]):
+        if offered := listed(name for node in nodes for name in node.details["resources"]):
             return wait(Obstacle.NOT_OFFERED, offered=f" The nodes shown offer {offered}.")
         return wait(Obstacle.NO_GPU_NODES)
     sizes, used = zip(*(node.details["resources"][resource] for node in offering), strict=True)

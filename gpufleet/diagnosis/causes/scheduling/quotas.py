@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from gpufleet.diagnosis import wording as say
 from gpufleet.diagnosis.cause import Cause, Evidence
 from gpufleet.diagnosis.causes.scheduling.telling import DESCRIBE, Reading, first_match, said, told
 from gpufleet.domain.diagnosis import Confidence, Domain, FalseFix, Step
 from gpufleet.domain.kubectl import Shown
 from gpufleet.domain.signals import Signal
+from gpufleet.domain.words import listed
 
 _REFUSED = r"(?:(?P<object_kind>[\w.]{1,60}) \W{1,2}(?P<object_name>[\w.-]{1,253})\W{1,2} is forbidden: )?"
 _QUOTA = said(
@@ -62,7 +62,7 @@ def _quota(claimed: Sequence[Signal], evidence: Evidence) -> Reading | None:
         )
         names = sorted(asked.keys() & used.keys() & limits.keys(), key=lambda name: ("gpu" not in name, name))
         facts["why"] = " ".join(_over(name, asked[name], used[name], limits[name]) for name in names[:3])
-        facts["of"] = " for " + say.listed(_unit(name).removeprefix("of ") for name in names) if names else ""
+        facts["of"] = " for " + listed(_unit(name).removeprefix("of ") for name in names) if names else ""
     elif missing := first_match(latest_first, r"must specify (?P<names>[\w.,/-]+)"):
         facts["why"] = f"It counts {missing['names']}, so every container must set that."
     elif first_match(latest_first, r"(?P<scopes>match these scopes)"):

@@ -13,6 +13,7 @@ from gpufleet.domain.diagnosis import Confidence, Severity, Step
 from gpufleet.domain.kubectl import Shown
 from gpufleet.domain.patterns import LogPattern, log_pattern
 from gpufleet.domain.signals import Kind, Origin, Signal
+from gpufleet.domain.words import sentence
 
 DESCRIBE = Step(
     "Read the events of {who:the pod or job}. They can be out of date, and last about an hour.",
@@ -133,7 +134,7 @@ def _who(first: Signal, claimed: Sequence[Signal]) -> dict[str, str]:
     # The API server names a kind as a resource, such as "jobs.batch".
     kind = kind.partition(".")[0].removesuffix("s")
     path = f"{first.details.get('namespace', '')}/{name}".removeprefix("/")
-    return {"who": f"{say.sentence(kind)} {path}".strip(), "object": f"{kind.lower()}/{name}" if kind else ""}
+    return {"who": f"{sentence(kind)} {path}".strip(), "object": f"{kind.lower()}/{name}" if kind else ""}
 
 
 def _with_placement(finding: Finding, claimed: Sequence[Signal], reading: Reading, quoted: str) -> Finding:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from gpufleet.diagnosis import steps
-from gpufleet.diagnosis import wording as say
 from gpufleet.diagnosis.cause import Cause, Evidence, Finding
 from gpufleet.diagnosis.causes.undetermined.telling import LEAVE_IN_SERVICE, cited, told
 from gpufleet.diagnosis.drafting import filled
@@ -14,6 +13,7 @@ from gpufleet.diagnosis.lines.unexplained import EXCEPTION
 from gpufleet.domain.diagnosis import Confidence, Domain, FalseFix, Step
 from gpufleet.domain.patterns import log_pattern
 from gpufleet.domain.signals import Kind, Role, Signal
+from gpufleet.domain.words import listed
 
 # torchrun's closing report lists each failed worker, and under this heading the first that it saw.
 FIRST_FAILURE = log_pattern(
@@ -75,7 +75,7 @@ def _silent_ranks(waits: Sequence[Signal]) -> str:
     ranks = {int(rank) for s in waits if s.file and len(rank := s.details.get("rank", "")) in range(1, 7)}
     if not ranks or not 0 < max(ranks) + 1 - len(ranks) <= len(ranks) // 3:
         return ""
-    silent = say.listed(str(rank) for rank in range(max(ranks)) if rank not in ranks)
+    silent = listed(str(rank) for rank in range(max(ranks)) if rank not in ranks)
     return (
         f"Of ranks 0 to {max(ranks)}, no timeout is here from rank {silent}. The others probably waited"
         " for it."

@@ -1,11 +1,11 @@
 from dataclasses import replace
 
 from gpufleet.diagnosis import steps
-from gpufleet.diagnosis import wording as say
 from gpufleet.diagnosis.cause import Cause, Evidence, Finding
 from gpufleet.diagnosis.drafting import filled
 from gpufleet.domain.diagnosis import Confidence, Domain, FalseFix, Severity, Step
 from gpufleet.domain.signals import Kind
+from gpufleet.domain.words import listed
 
 _CHECKS = (
     Step(
@@ -27,7 +27,7 @@ def _weigh(draft: Finding, evidence: Evidence) -> Finding:
         draft,
         severity=Severity.MEDIUM,
         title=f"No GPU telemetry from {nodes[0] if len(nodes) == 1 else f'{len(nodes)} nodes'}",
-        summary=f"The state of the GPUs on {say.listed(nodes)} is unknown. {reading}",
+        summary=f"The state of the GPUs on {listed(nodes)} is unknown. {reading}",
         checks=filled(_CHECKS, silent, evidence),
     )
 

@@ -5,13 +5,13 @@ from collections import defaultdict
 from dataclasses import replace
 
 from gpufleet.diagnosis import steps
-from gpufleet.diagnosis import wording as say
 from gpufleet.diagnosis.cause import Blame, Cause, Evidence, Finding
 from gpufleet.diagnosis.causes.workload.shared import CORDONING, RETRYING, extended, narrowed, telling
 from gpufleet.diagnosis.lines.symptoms import PEER_LOST
 from gpufleet.domain.diagnosis import Confidence, Domain, FalseFix, Step
 from gpufleet.domain.patterns import log_pattern
 from gpufleet.domain.signals import Signal
+from gpufleet.domain.words import listed
 
 COLLECTIVE_MISMATCH = log_pattern(
     "collective_mismatch",
@@ -68,7 +68,7 @@ def _weigh_timeouts(draft: Finding, evidence: Evidence) -> Finding | None:
             calls[work[1]].setdefault(work[2] + elements, signal)
     for number, differing in calls.items():
         if len(differing) > 1 and (found := narrowed(draft, list(differing.values()))):
-            what = f"At call {number} they were in {say.listed(differing)}."
+            what = f"At call {number} they were in {listed(differing)}."
             caveat = "That is a bug in the job, unless these ranks were in different process groups."
             return replace(extended(found, what, caveat), blames=Blame.JOB)
     return None

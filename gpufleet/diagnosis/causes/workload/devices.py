@@ -20,6 +20,7 @@ from gpufleet.diagnosis.causes.workload.shared import (
 from gpufleet.domain.diagnosis import Confidence, Domain, FalseFix, Step
 from gpufleet.domain.patterns import log_pattern
 from gpufleet.domain.signals import Kind, Origin, Role, Signal
+from gpufleet.domain.words import counted
 
 INVALID_DEVICE = log_pattern(
     "invalid_device",
@@ -80,9 +81,7 @@ def _weigh_ordinal(draft: Finding, evidence: Evidence) -> Finding:
         (r"device=(\d+), num_gpus=(\d+)", r"It chose GPU \1, and has \2."),
         (r"int\(\) with base 10", "It cannot read the UUIDs in CUDA_VISIBLE_DEVICES, and expects numbers."),
     )
-    return extended(
-        draft, figures or (f"It has {say.counted(gpus, 'GPU')}, numbered from 0." if gpus else "")
-    )
+    return extended(draft, figures or (f"It has {counted(gpus, 'GPU')}, numbered from 0." if gpus else ""))
 
 
 def _hides_gpus(signal: Signal) -> bool:

@@ -13,6 +13,7 @@ from gpufleet.diagnosis.causes.workload.shared import CORDONING, LIST_PROCESSES,
 from gpufleet.domain.diagnosis import Confidence, Domain, FalseFix, Step
 from gpufleet.domain.patterns import log_pattern
 from gpufleet.domain.signals import Kind, Signal
+from gpufleet.domain.words import listed
 
 GPU_OOM = log_pattern(
     "gpu_oom",
@@ -119,7 +120,7 @@ def _weigh_neighbour(draft: Finding, evidence: Evidence) -> Finding | None:
     short, sharing, holders = shortage(draft.claimed), _sharing(draft, evidence), _holders(evidence)
     if not short.is_crowded and (short.others is not None or not (sharing or holders)):
         return None
-    named = say.listed(
+    named = listed(
         f"{s.details.get('process') or 'a process'} (pid {s.details.get('pid')}) with "
         f"{size(s.details.get('used_bytes') or 0)}"
         for s in holders

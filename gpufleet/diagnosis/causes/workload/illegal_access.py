@@ -12,6 +12,7 @@ from gpufleet.diagnosis.recurrence import JOB_XIDS
 from gpufleet.domain.diagnosis import Confidence, Domain, FalseFix, Step
 from gpufleet.domain.patterns import log_pattern
 from gpufleet.domain.signals import Kind, Signal
+from gpufleet.domain.words import listed
 
 STOPPED = 43
 # Commands that arrive corrupted can fault like a bug, and may come from the bus or the driver.
@@ -66,7 +67,7 @@ def _weigh_access(draft: Finding, evidence: Evidence) -> Finding | None:
     if corrupted and gpus < 2 and all(signal.file and signal.kind == Kind.XID for signal in draft.claimed):
         return None
     process = next((f" for {s.details['process']}" for s in xids if s.details.get("process")), "")
-    logged = f"The driver logged {say.listed(f'Xid {s.code}' for s in xids)}{process}." if xids else ""
+    logged = f"The driver logged {listed(f'Xid {s.code}' for s in xids)}{process}." if xids else ""
     if gpus > 1:
         scope = f"One program did so on {gpus} GPUs, so the fault follows the job."
     else:

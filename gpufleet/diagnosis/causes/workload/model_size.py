@@ -12,6 +12,7 @@ from gpufleet.diagnosis.causes.workload.gpu_memory import size
 from gpufleet.diagnosis.lines import workload_models as lines
 from gpufleet.domain.patterns import LogPattern
 from gpufleet.domain.signals import Kind, Signal
+from gpufleet.domain.words import listed
 
 KINDS = tuple(pattern.kind for pattern in lines.PATTERNS)
 # Experts share their attention layers: an 8x7B model has 47 billion parameters, not 56.
@@ -49,7 +50,7 @@ class Estimate:
 
     def __str__(self) -> str:
         split = f", or {size(self.per_gpu)} on each of {self.gpus} GPUs" if self.gpus > 1 else ""
-        assumed = f" This assumes {say.listed(self.assumed)}." if self.assumed else ""
+        assumed = f" This assumes {listed(self.assumed)}." if self.assumed else ""
         return (
             f"The weights of {self.model or 'its model'} take about {size(self.total)} "
             f"({self.parameters / 1e9:,.4g} billion parameters at {self.bits} bits each){split}.{assumed}"

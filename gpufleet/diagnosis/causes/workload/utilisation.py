@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from gpufleet.diagnosis import steps
-from gpufleet.diagnosis import wording as say
 from gpufleet.diagnosis.cause import Blame, Cause, Evidence, Finding
 from gpufleet.diagnosis.causes.workload.shared import LIST_PROCESSES, extended
 from gpufleet.domain.diagnosis import Confidence, Domain, FalseFix, Severity, Step
 from gpufleet.domain.signals import Kind
+from gpufleet.domain.words import listed
 
 _STARVED_BY = {
     "input": "It seems to be waiting for input from the CPU or storage.",
@@ -16,7 +16,7 @@ _STARVED_BY = {
 
 
 def _gpus(indexes: list[int]) -> str:
-    names = say.listed(map(str, indexes), most=8)
+    names = listed(map(str, indexes), most=8)
     return f"GPU {names} is" if len(indexes) == 1 else f"GPUs {names} are"
 
 

@@ -7,7 +7,8 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.request import Request
 
-from apps.accounts.models import Token, User
+from apps.access.models import Token
+from apps.accounts.models import User
 
 # A log shipper calls many times a second; noting each call would make every read a write.
 LAST_USED_PRECISION = timedelta(minutes=5)

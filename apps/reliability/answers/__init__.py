@@ -1,0 +1,1 @@
+"""Each module has a question's controls, its result, and `run`. `apps.reliability.studies` shows them."""
