@@ -47,6 +47,8 @@ def next_stop(request: HttpRequest) -> Stop:
         if is_there and has_role(request.user, Role.APPROVER):
             return Stop(2, "Read what would stop, and approve all the steps.")
         return Stop(2, "Go to its repair, as the approver", url, "approver")
+    if plan and lost.is_open and lost.clearances.exists():
+        return Stop(3, "The node is back. The incident closes once its job is running again.")
     review = getattr(lost, "review", None)
     if review and request.path.startswith(review.get_absolute_url()):
         return Stop(4, "That is all. The reports add up every incident like it", reverse("postmortems:home"))
