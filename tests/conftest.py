@@ -1,11 +1,13 @@
 """Real servers for tests, each on loopback. One whose program is missing skips its tests, except in CI."""
 
+import gc
 import os
 import time
 
 import pytest
 import time_machine
 
+from tests.support import migrated
 from tests.support.chromium import chromium
 from tests.support.control_plane import ControlPlane
 from tests.support.postgres import fresh_database, postgres_server
@@ -27,6 +29,12 @@ def postgres_server_url():
 @pytest.fixture
 def postgres_url(postgres_server_url):
     with fresh_database(postgres_server_url) as url:
+        yield url
+
+
+@pytest.fixture
+def migrated_postgres_url(postgres_server_url):
+    with fresh_database(postgres_server_url, migrated.postgres_template(postgres_server_url)) as url:
         yield url
 
 
@@ -57,6 +65,12 @@ def fleet(db):
 def pytest_collection_modifyitems(items):
     """The slowest files first, so that no worker is left with one at the end."""
     items.sort(key=lambda item: {"e2e": 0, "remediation": 1}.get(item.path.parent.name, 2))
+
+
+def pytest_collection_finish():
+    """As the product's own processes do. Collecting garbage among thousands of tests is otherwise slow."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(wrapper=True)

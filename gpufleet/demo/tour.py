@@ -1,15 +1,20 @@
 """The guided path: a lost GPU, its approval, its return to service, and its review."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils import timezone
 
 from apps.accounts.models import Role
 from apps.accounts.permissions import has_role
 from apps.incidents.models import Incident
 from apps.remediation import selectors
 from gpufleet.demo import stage
+
+# In a small fleet, the job may find no room.
+_RESTARTS_WITHIN = timedelta(seconds=45)
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,7 @@ def next_stop(request: HttpRequest) -> Stop:
         if is_there and has_role(request.user, Role.APPROVER):
             return Stop(2, "Read what would stop, and approve all the steps.")
         return Stop(2, "Go to its repair, as the approver", url, "approver")
-    if plan and lost.is_open and lost.clearances.exists():
+    if plan and lost.is_open and lost.clearances.filter(at__gt=timezone.now() - _RESTARTS_WITHIN).exists():
         return Stop(3, "The node is back. The incident closes once its job is running again.")
     review = getattr(lost, "review", None)
     if review and request.path.startswith(review.get_absolute_url()):

@@ -223,6 +223,7 @@ def test_an_older_exporter_gets_no_counter_that_would_stop_it(tmp_path):
     )
     assert set(Field) - set(exported(objects).values) == {
         Field.SRAM_THRESHOLD_EXCEEDED,
+        Field.NVLINK_PACKED_BER,
         Field.RECOVERY_ACTION,
     }
 

@@ -14,6 +14,7 @@ import pytest
 
 from gpufleet.simulator import kernel
 from gpufleet.simulator.host import PLUGIN
+from tests.support import migrated
 from tests.support.bed import Bed
 from tests.support.crashes import AFTER, BEFORE, UNRELIABLE, Ambush, MortalWorker, api_proxy
 from tests.support.kubelet import Kubelet
@@ -132,7 +133,9 @@ def stories(control_plane, postgres_server_url, tmp_path_factory):
         proxy = enter(api_proxy(control_plane, ambush))
         hook = {"url": enter(scripted_server(lambda call: stories.webhook(call))).url}
         settings = {
-            "DATABASE_URL": enter(fresh_database(postgres_server_url)),
+            "DATABASE_URL": enter(
+                fresh_database(postgres_server_url, migrated.postgres_template(postgres_server_url))
+            ),
             "BROKER_URL": enter(redis_server(folder)),
             "ACTIONS_FILE": actions_file(folder, reboot=hook | {"when": "node_down"}, driver_restart=hook),
             # So that a slow run tells the same stories: the dead nodes never become incidents.

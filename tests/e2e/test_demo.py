@@ -36,53 +36,10 @@ def sign_in(page, name="on-call"):
     expect(page.get_by_role("heading", name="Fleet", exact=True)).to_be_visible()
 
 
-# First, so that the other tests' demo is not running beside its own.
-def test_two_people_take_the_lost_gpu_from_diagnosis_to_service(browser, tmp_path):
-    with Product(tmp_path) as demo:
-        demo.serve("demo", "--nodes", "16")
-        phone = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "color_scheme": "dark"}
-        with visitor(browser, demo) as on_call, visitor(browser, demo, **phone) as approver:
-            sign_in(on_call)
-            on_call.locator("#tour").get_by_role("link", name="See why a training job").click()
-            incident, node = on_call.url, re.search(r"gpu-node-\d+", on_call.locator("h1").inner_text())[0]
-            expect(on_call.locator("#remedy .stepper")).to_be_in_viewport()
-            on_call.locator("#suspect").get_by_role("link", name=node).click()
-            on_call.get_by_role("button", name=f"Take {node}").click()
-            expect(on_call.locator("#verdict")).to_contain_text("on-call")
-            on_call.get_by_role("link", name="Open the plan").click()
-            expect(on_call.locator("#decision")).to_contain_text("Approving needs the approver role")
-
-            approver.goto(on_call.url)
-            approver.get_by_role("button", name="Sign in as approver").tap()
-            expect(approver.locator("h1")).to_contain_text(f"Reboot and return: {node}")
-            expect(approver.locator("#why")).to_contain_text("Xid 79")
-            approver.locator("#reject summary").tap()
-            approver.locator("#reject-reason").fill("On second thou")
-            approver.evaluate(REFRESHED)
-            expect(approver.locator("#reject-reason")).to_have_value("On second thou")
-            assert_usable(approver)
-            approver.get_by_role("button", name="Approve all 6 steps").tap()
-            expect(approver.get_by_text("You approved")).to_be_visible()
-
-            on_call.goto(incident)
-            # A step at a time, so that no one wait has to cover the whole plan.
-            for step in ("Drain", "Reboot", "Validate", "Return to service"):
-                expect(approver.locator(".stepper")).to_contain_text(f"{step}: Done")
-            expect(approver.locator("#outcomes .badge")).to_contain_text(["Yes", "Yes"])
-            assert_usable(approver)
-            expect(on_call.locator("#suspect")).to_contain_text("Healthy")
-            expect(on_call.locator("#suspect")).to_contain_text("Not cordoned")
-            expect(on_call.locator("#timeline")).to_contain_text(f"Return to service on {node}: succeeded")
-            on_call.locator("#tour").get_by_role("button", name="Read the review, as the manager").click()
-            expect(on_call.locator("h1")).to_contain_text(LOST_GPU)
-            expect(on_call.locator("#tour")).to_contain_text("That is all")
-    assert "Traceback" not in demo.output
-
-
 def test_from_sign_in_to_the_lost_gpus_raw_kernel_line(page, demo):
     sign_in(page)
     expect(page.get_by_label("Demo")).to_contain_text("simulated")
-    page.locator("#attention").get_by_role("link", name=LOST_GPU).first.click()
+    page.locator("#tour").get_by_role("link", name="See why a training job").click()
 
     node = re.search(r"gpu-node-\d+", page.locator("h1").inner_text())[0]
     expect(page.get_by_text(f"Isolate {node} now")).to_be_visible()
@@ -102,6 +59,99 @@ def raw_text(page):
     line = page.locator("#signals pre.raw", has_text="fallen off the bus").first
     expect(line).to_be_visible()
     return line.inner_text()
+
+
+def test_every_page_fits_its_screen_and_axe_finds_nothing_serious(page):
+    sign_in(page, "manager")
+    incident = page.locator("#attention").get_by_role("link", name=LOST_GPU).first.get_attribute("href")
+    [device] = page.request.get("/api/v1/devices/?cluster=simulated&limit=1").json()["results"]
+    node = f"/nodes/{device['cluster']}/{device['node']}/"
+    page.goto(node)
+    choices = page.get_by_role("link", name="Request an action").get_attribute("href")
+    page.goto(incident)
+    page.get_by_role("link", name="Open the plan").wait_for()
+    [action] = page.request.get("/api/v1/actions/?kind=drain&state=proposed&limit=1").json()["results"]
+    [review] = page.request.get("/api/v1/reviews/?limit=1").json()["results"]
+    paths = (
+        "/",
+        "/incidents/",
+        incident,
+        "/nodes/",
+        node,
+        f"/devices/{device['uuid']}/",
+        "/sources/",
+        "/diagnose/",
+        "/incidents/search/?q=Xid+79",
+        "/causes/?domain=driver",
+        "/causes/gpu_off_bus/",
+        "/causes/xids/?q=79",
+        "/causes/accuracy/",
+        "/demo/faults/",
+        "/approvals/",
+        f"/approvals/actions/{action['id']}/",
+        "/approvals/policy/",
+        "/nodes/out-of-service/",
+        f"/nodes/{action['cluster']}/{action['node']}/",
+        choices,
+        f"{choices}plan/reset/",
+        choices.replace("request", "repair"),
+        f"{incident}timeline/",
+        f"{incident}updates/write/?audience=",
+        "/search/?q=gpu-node",
+        "/paging/load/",
+        "/reviews/",
+        "/reliability/",
+        "/reliability/spares/",
+        f"/reviews/{review['id']}/",
+    )
+    # Axe is slow, so each page meets it on one screen, having loaded on the other.
+    for path, (width, scheme) in zip(paths, cycle([(390, "dark"), (1366, "light")])):
+        assert page.goto(path).ok
+        expect(page.locator(".live-content > .muted", has_text="Loading…")).to_have_count(0)
+        assert_fits(page)
+        page.set_viewport_size({"width": width, "height": 800})
+        page.emulate_media(color_scheme=scheme)
+        assert_usable(page)
+
+
+# After those that need the lost GPU still to be lost.
+def test_two_people_take_the_lost_gpu_from_diagnosis_to_service(browser, demo):
+    phone = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "color_scheme": "dark"}
+    with visitor(browser, demo) as on_call, visitor(browser, demo, **phone) as approver:
+        sign_in(on_call)
+        on_call.locator("#attention").get_by_role("link", name=LOST_GPU).first.click()
+        incident, node = on_call.url, re.search(r"gpu-node-\d+", on_call.locator("h1").inner_text())[0]
+        expect(on_call.locator("#remedy .stepper")).to_be_in_viewport()
+        on_call.locator("#suspect").get_by_role("link", name=node).click()
+        on_call.get_by_role("button", name=f"Take {node}").click()
+        expect(on_call.locator("#verdict")).to_contain_text("on-call")
+        on_call.get_by_role("link", name="Open the plan").click()
+        expect(on_call.locator("#decision")).to_contain_text("Approving needs the approver role")
+
+        approver.goto(on_call.url)
+        approver.get_by_role("button", name="Sign in as approver").tap()
+        expect(approver.locator("h1")).to_contain_text(f"Reboot and return: {node}")
+        expect(approver.locator("#why")).to_contain_text("Xid 79")
+        approver.locator("#reject summary").tap()
+        approver.locator("#reject-reason").fill("On second thou")
+        approver.evaluate(REFRESHED)
+        expect(approver.locator("#reject-reason")).to_have_value("On second thou")
+        assert_usable(approver)
+        approver.get_by_role("button", name="Approve all 6 steps").tap()
+        expect(approver.get_by_text("You approved")).to_be_visible()
+
+        on_call.goto(incident)
+        # A step at a time, so that no one wait has to cover the whole plan.
+        for step in ("Drain", "Reboot", "Validate", "Return to service"):
+            expect(approver.locator(".stepper")).to_contain_text(f"{step}: Done")
+        expect(approver.locator("#outcomes .badge")).to_contain_text(["Yes", "Yes"])
+        assert_usable(approver)
+        expect(on_call.locator("#suspect")).to_contain_text("Healthy")
+        expect(on_call.locator("#suspect")).to_contain_text("Not cordoned")
+        expect(on_call.locator("#timeline")).to_contain_text(f"Return to service on {node}: succeeded")
+        on_call.locator("#tour").get_by_role("button", name="Read the review, as the manager").click()
+        expect(on_call.locator("h1")).to_contain_text(LOST_GPU)
+        expect(on_call.locator("#tour")).to_contain_text("That is all")
 
 
 def test_a_hang_a_straggler_and_a_burning_slo_are_each_found(page):
@@ -216,56 +266,3 @@ def test_a_dropped_file_opens_an_incident_whose_cause_a_responder_confirms(page)
     expect(page.get_by_text("Isolate gpu-node-52 now")).to_be_visible()
     page.get_by_role("button", name="Confirm the cause").click()
     expect(page.locator("#given-verdict")).to_contain_text("Confirmed")
-
-
-def test_every_page_fits_its_screen_and_axe_finds_nothing_serious(page):
-    sign_in(page, "manager")
-    incident = page.locator("#attention").get_by_role("link", name=LOST_GPU).first.get_attribute("href")
-    [device] = page.request.get("/api/v1/devices/?cluster=simulated&limit=1").json()["results"]
-    node = f"/nodes/{device['cluster']}/{device['node']}/"
-    page.goto(node)
-    choices = page.get_by_role("link", name="Request an action").get_attribute("href")
-    page.goto(incident)
-    page.get_by_role("link", name="Open the plan").wait_for()
-    [action] = page.request.get("/api/v1/actions/?kind=drain&state=proposed&limit=1").json()["results"]
-    [review] = page.request.get("/api/v1/reviews/?limit=1").json()["results"]
-    paths = (
-        "/",
-        "/incidents/",
-        incident,
-        "/nodes/",
-        node,
-        f"/devices/{device['uuid']}/",
-        "/sources/",
-        "/diagnose/",
-        "/incidents/search/?q=Xid+79",
-        "/causes/?domain=driver",
-        "/causes/gpu_off_bus/",
-        "/causes/xids/?q=79",
-        "/causes/accuracy/",
-        "/demo/faults/",
-        "/approvals/",
-        f"/approvals/actions/{action['id']}/",
-        "/approvals/policy/",
-        "/nodes/out-of-service/",
-        f"/nodes/{action['cluster']}/{action['node']}/",
-        choices,
-        f"{choices}plan/reset/",
-        choices.replace("request", "repair"),
-        f"{incident}timeline/",
-        f"{incident}updates/write/?audience=",
-        "/search/?q=gpu-node",
-        "/paging/load/",
-        "/reviews/",
-        "/reliability/",
-        "/reliability/spares/",
-        f"/reviews/{review['id']}/",
-    )
-    # Axe is slow, so each page meets it on one screen, having loaded on the other.
-    for path, (width, scheme) in zip(paths, cycle([(390, "dark"), (1366, "light")])):
-        assert page.goto(path).ok
-        expect(page.locator(".live-content > .muted", has_text="Loading…")).to_have_count(0)
-        assert_fits(page)
-        page.set_viewport_size({"width": width, "height": 800})
-        page.emulate_media(color_scheme=scheme)
-        assert_usable(page)

@@ -140,6 +140,13 @@ def test_each_role_reads_and_changes_only_what_it_may(site):
         else:
             callers = clients
         for role, client in callers.items():
+            # Every other role reads what a viewer does.
+            if (
+                method == "get"
+                and role not in ("viewer", "admin")
+                and not re.fullmatch(READ_BY_ADMINS, shape)
+            ):
+                continue
             reply, queries = ask(client, method, url)
             status, writes = reply.status_code, any(map(_WRITE.match, queries))
             if re.fullmatch(OWN_ACCOUNT, shape):

@@ -20,7 +20,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 
 @pytest.fixture
 def product(tmp_path):
-    with Simulator(4) as simulator, Product(tmp_path, PAGE_DELAY_SECONDS=0) as product:
+    with Simulator(4) as simulator, Product(tmp_path, PAGE_DELAY_SECONDS=0).migrated() as product:
         product.env["GPUFLEET_PUBLIC_URL"] = product.url
         for role in ("viewer", "responder", "manager"):
             product.run("user", "add", role, "--role", role, "--password-stdin", stdin=PASSWORD)

@@ -29,29 +29,24 @@ def run(url, folder, *arguments):
     return result.stdout
 
 
-def test_starting_on_postgresql_makes_partitioned_tables_and_indexes(postgres_url, tmp_path):
-    assert run(postgres_url, tmp_path, "-c", PARTITIONED).split() == [
+def test_starting_on_postgresql_makes_partitioned_tables_and_indexes(migrated_postgres_url, tmp_path):
+    assert run(migrated_postgres_url, tmp_path, "-c", PARTITIONED).split() == [
         f"telemetry_{table}{index}" for table in ("rollup", "sample") for index in ("", "_at", "_pkey")
     ]
 
 
-def test_storage_behaves_the_same_on_postgresql_and_survives_races(postgres_url, tmp_path):
-    files = [TESTS / "telemetry/test_storage.py", TESTS / "telemetry/postgres_cases.py"]
-    files += [TESTS / "workspace/test_kept_telemetry.py", TESTS / "collection/postgres_cases.py"]
-    output = run(postgres_url, tmp_path, "-m", "pytest", "-q", "-p", "no:cacheprovider", *files)
-    assert "skipped" not in output
-
-
-def test_the_apps_behave_the_same_on_postgresql(postgres_url, tmp_path):
+def test_storage_and_the_apps_behave_the_same_on_postgresql_and_survive_races(postgres_url, tmp_path):
     # Those whose queries are least plain. The other end-to-end tests run collection and actions there.
     names = {
-        "core": ["activity"],
-        "collection": ["kernel_lines"],
-        "incidents": ["resolving"],
-        "workspace": ["updates", "search"],
-        "paging": ["joins"],
-        "postmortems": ["report"],
+        "telemetry": ["test_storage", "postgres_cases"],
+        "core": ["test_activity"],
+        "collection": ["test_kernel_lines", "postgres_cases"],
+        "incidents": ["test_resolving"],
+        "workspace": ["test_kept_telemetry", "test_updates", "test_search"],
+        "paging": ["test_joins"],
+        "postmortems": ["test_report"],
+        "reliability": ["test_watching"],
     }
-    files = [TESTS / folder / f"test_{name}.py" for folder in names for name in names[folder]]
+    files = [TESTS / folder / f"{name}.py" for folder in names for name in names[folder]]
     output = run(postgres_url, tmp_path, "-m", "pytest", "-q", "-p", "no:cacheprovider", *files)
     assert "skipped" not in output

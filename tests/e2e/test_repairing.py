@@ -100,7 +100,9 @@ def stories(control_plane, tmp_path_factory):
         kubelet = stack.enter_context(Kubelet(bed, pace=0.1))
         bmc = stack.enter_context(scripted_server(lambda call: stories.bmc(call)))
         file = actions_file(folder, reboot={"url": bmc.url, "when": "node_down"})
-        product = stack.enter_context(Product(folder, ACTIONS_FILE=file, SCRAPE_INTERVAL_SECONDS=2))
+        product = stack.enter_context(
+            Product(folder, ACTIONS_FILE=file, SCRAPE_INTERVAL_SECONDS=2).migrated()
+        )
         stories = Stories(product, kubelet)
         for name in PLANS:
             stories.run_job(name, name, range(4, 8))

@@ -22,6 +22,8 @@ def test_a_first_serve_says_what_to_do_keeps_its_folder_to_itself_and_stops_clea
 
     product.add_responder()
     assert product.list("nodes") == []
+    assert product.request("POST", "/demo/sign-in/on-call/").status == 404
+    assert b"Sign in as" not in product.request("GET", "/accounts/login/").data
     oversized = product.request("POST", "/api/v1/ingest/logs/", {"text": "x" * 11 * 2**20})
     assert (oversized.status, "10,485,760 bytes" in oversized.json()["detail"]) == (413, True)
 
@@ -39,11 +41,6 @@ def test_a_malformed_setting_is_named(product, setting, value):
 
 
 def test_a_worker_needs_a_broker_and_the_demo_needs_loopback(product):
+    product.migrated()
     assert "GPUFLEET_BROKER_URL" in product.run("worker", status=2)
     assert "loopback" in product.run("demo", "--bind", "0.0.0.0:8000", status=2)
-
-
-def test_one_click_sign_in_exists_only_in_the_demo(product):
-    product.serve()
-    assert product.request("POST", "/demo/sign-in/on-call/").status == 404
-    assert b"Sign in as" not in product.request("GET", "/accounts/login/").data

@@ -18,10 +18,10 @@ def product(request, tmp_path):
     servers = {}
     if "PostgreSQL" in request.param:
         servers = {
-            "DATABASE_URL": request.getfixturevalue("postgres_url"),
+            "DATABASE_URL": request.getfixturevalue("migrated_postgres_url"),
             "BROKER_URL": request.getfixturevalue("redis_url"),
         }
-    with Product(tmp_path, **QUICK, **servers) as product:
+    with Product(tmp_path, **QUICK, **servers).migrated() as product:
         product.add_responder()
         yield product
     assert "Traceback" not in product.output

@@ -52,24 +52,24 @@ def run(product, line):
 
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
-    product = installation(tmp_path_factory.mktemp("original"))
+    product = installation(tmp_path_factory.mktemp("original")).migrated()
     run(product, f"restore {max(STORED.glob('*.backup'))} ; actions start ; backup first")
     return product
 
 
-def test_from_sqlite_to_postgresql_and_back_nothing_changes(original, postgres_url, tmp_path):
+def test_from_sqlite_to_postgresql_and_back_nothing_changes(original, migrated_postgres_url, tmp_path):
     first = contents(original.folder / "first")
     assert len(first) > 50
     assert (original.folder / "first").stat().st_mode & 0o077 == 0
 
-    moved = installation(original.folder, DATABASE_URL=postgres_url)
+    moved = installation(original.folder, DATABASE_URL=migrated_postgres_url)
     assert "Warning" not in run(moved, "move ; backup second ; user add late --role viewer")
     assert contents(original.folder / "second") == first
     assert "This database is in use" in moved.run("move", status=1)
-    with psycopg.connect(postgres_url) as connection:
+    with psycopg.connect(migrated_postgres_url) as connection:
         assert connection.execute("SELECT count(*) FROM ONLY telemetry_sample").fetchone() == (0,)
 
-    back = installation(tmp_path)
+    back = installation(tmp_path).migrated()
     assert "stop switch of fleet is on" in run(back, f"restore {original.folder / 'second'} ; backup third")
     third = contents(tmp_path / "third")
     # The stop switch wakes the open actions, and is itself an event.
@@ -79,10 +79,10 @@ def test_from_sqlite_to_postgresql_and_back_nothing_changes(original, postgres_u
 
 
 def test_a_damaged_backup_restores_nothing_and_an_older_releases_opens_whole(
-    original, postgres_url, tmp_path
+    original, migrated_postgres_url, tmp_path
 ):
     product, whole = (
-        installation(tmp_path, DATABASE_URL=postgres_url),
+        installation(tmp_path, DATABASE_URL=migrated_postgres_url),
         (original.folder / "first").read_bytes(),
     )
     (tmp_path / "cut").write_bytes(whole[:-2000])

@@ -12,7 +12,7 @@ from tests.support.deploying import ROOT
 
 @pytest.mark.parametrize("backup", sorted(STORED.glob("*.backup")), ids=lambda path: path.stem)
 def test_it_restores_with_every_row_and_every_page_opens(backup, tmp_path):
-    product = installation(tmp_path)
+    product = installation(tmp_path).migrated()
     run(product, f"restore {backup} ; backup now")
     then, now = contents(backup), contents(tmp_path / "now")
     assert {table for table in then if len(now.get(table, ())) < len(then[table])} == set()

@@ -35,7 +35,9 @@ def container(fleet, key):
         for name in FAULTS
         if name not in ("repair", "repair_all", "correct")
         # The smallest fleets share no GPUs, and run no large job.
-        for nodes in {"greedy_neighbour": (16, 64), "slow_driver": (64,)}.get(name, (4, 8, 64))
+        for nodes in {"greedy_neighbour": (16, 64), "slow_driver": (64,), "slow_replica": (8, 64)}.get(
+            name, (4, 8, 64)
+        )
     ],
 )
 def test_every_fault_finds_a_target_in_a_fresh_fleet(fault, nodes):

@@ -68,13 +68,13 @@ def postgres_server(*settings):
 
 
 @contextmanager
-def fresh_database(server_url):
+def fresh_database(server_url, template="template1"):
     name = f"test_{secrets.token_hex(6)}"
-    _execute(server_url, f"CREATE DATABASE {name}")
+    execute(server_url, f"CREATE DATABASE {name} TEMPLATE {template}")
     try:
         yield f"{server_url}/{name}"
     finally:
-        _execute(server_url, f"DROP DATABASE {name} WITH (FORCE)")
+        execute(server_url, f"DROP DATABASE {name} WITH (FORCE)")
 
 
 def _unprivileged(folder):
@@ -100,14 +100,14 @@ def _initialise(initdb, options):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def _execute(server_url, statement):
+def execute(server_url, statement):
     with psycopg.connect(f"{server_url}/postgres", autocommit=True, connect_timeout=10) as connection:
         connection.execute(statement)
 
 
 def _answers(server_url):
     try:
-        _execute(server_url, "SELECT 1")
+        execute(server_url, "SELECT 1")
     except psycopg.OperationalError:
         return False
     return True

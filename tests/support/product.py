@@ -1,6 +1,7 @@
 """gpufleet as its users meet it: real processes, the command line and HTTP."""
 
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import suppress
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import urllib3
 
+from tests.support import migrated
 from tests.support.bed import wait
 from tests.support.programs import free_ports
 
@@ -29,6 +31,13 @@ class Product:
         }
         settings = {"DATA_DIR": folder / "data", **settings}
         self.env = inherited | {f"GPUFLEET_{name}": str(value) for name, value in settings.items()}
+
+    def migrated(self):
+        """Skip the first start, for a test that is not about it."""
+        if "GPUFLEET_DATABASE_URL" not in self.env:
+            (self.folder / "data").mkdir(mode=0o700)
+            shutil.copy(migrated.sqlite_file(), self.folder / "data")
+        return self
 
     def __enter__(self):
         return self

@@ -31,7 +31,7 @@ def test_a_whole_name_goes_straight_to_its_page(fleet, lost_gpu, viewer):
         f"#{lost_gpu.pk}": lost_gpu.get_absolute_url(),
         "research/train-1": f"{lost_gpu.get_absolute_url()}#pod-{failed.pk}",
         "secret-0": f"/nodes/lab/node-b/#pod-{running.pk}",
-        "llm-train": f"/search/?job={job.pk}",
+        "llm-train": job.get_absolute_url(),
         "sxid12028": "/causes/xids/?q=SXid+12028",
         "gpu_overheating": "/causes/gpu_overheating/",
     }
@@ -69,7 +69,9 @@ def test_incidents_are_found_by_what_is_in_them(lost_gpu, first):
 
 def test_a_job_lists_its_incidents_and_pods_and_a_waiting_pod_leads_there(fleet, lost_gpu, viewer):
     fleet.add_pod("train-2", range(8), job="llm-train")
-    page = get(viewer.client, ask(viewer, q="train-2")["Location"])
+    job = fleet.cluster.jobs.get(name="llm-train")
+    assert ask(viewer, q="train-2")["Location"] == job.get_absolute_url()
+    page = ask(viewer, job=job.pk).text
     assert lost_gpu.title in words(section(page, "incidents"))
     assert words(section(page, "pods")).count("research/train-") == 3
 

@@ -53,8 +53,10 @@ def context(user: User, page_number: str | None) -> dict[str, Any]:
             .annotate(nodes=Count("plans"))
             .order_by("pk")[:MOST_OF_A_SORT]
         ),
-        "unknown": selectors.actions().filter(state=State.UNKNOWN)[:MOST_OF_A_SORT],
-        "overrides": selectors.unreviewed_overrides()[:MOST_OF_A_SORT],
+        "unknown": selectors.actions()
+        .filter(state=State.UNKNOWN)
+        .select_related("plan__node")[:MOST_OF_A_SORT],
+        "overrides": selectors.unreviewed_overrides().select_related("plan__node")[:MOST_OF_A_SORT],
         "breakers": Breaker.objects.exclude(tripped_at=None).select_related("cluster"),
         "jobs_down": _jobs_down(user),
         "overdue": selectors.standings().filter(due_at__lte=timezone.now()).count(),

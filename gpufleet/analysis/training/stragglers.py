@@ -113,7 +113,7 @@ def compare(timings: Mapping[int, Timings], known: frozenset[int] = frozenset())
         transfer_seconds=None if transfer is None else float(np.median(transfer)),
         steps=steps.tolist(),
         rows=[ranks[row] for row in shown],
-        excess_percent=np.round(100 * excess[shown], 1).tolist(),
+        excess_percent=(np.round(100 * excess[shown], 1) + 0.0).tolist(),
     )
 
 
