@@ -122,5 +122,10 @@ def _start(world: World, placements: list[Placement]) -> None:
     for course in sorted(world.courses, key=lambda course: len(course.seats))[:JOBS_OF_ALL_RANKS]:
         course.all_ranks = True
     # And one that is large enough to compare two drivers in.
-    if large := [each for each in world.courses if len(each.workload.pods) >= NODES_TO_COMPARE]:
+    alike = (
+        each
+        for each in world.courses
+        if len({pod.host.driver for pod in each.workload.pods if pod.host}) == 1
+    )
+    if large := [each for each in alike if len(each.workload.pods) >= NODES_TO_COMPARE]:
         large[-1].all_ranks = True

@@ -44,7 +44,11 @@ def context(user: User, page_number: str | None) -> dict[str, Any]:
     return {
         "page": page,
         "requests": [
-            Request(each, losses.of(each.proposed), decisions.why_not_approver(each.plan, user))
+            Request(
+                each,
+                losses.of(each.proposed, with_checkpoints=False),
+                decisions.why_not_approver(each.plan, user),
+            )
             for each in progress.of(singles.filter(pk__in=list(page)))
         ],
         "sweeps": (
@@ -53,10 +57,8 @@ def context(user: User, page_number: str | None) -> dict[str, Any]:
             .annotate(nodes=Count("plans"))
             .order_by("pk")[:MOST_OF_A_SORT]
         ),
-        "unknown": selectors.actions()
-        .filter(state=State.UNKNOWN)
-        .select_related("plan__node")[:MOST_OF_A_SORT],
-        "overrides": selectors.unreviewed_overrides().select_related("plan__node")[:MOST_OF_A_SORT],
+        "unknown": selectors.actions().filter(state=State.UNKNOWN)[:MOST_OF_A_SORT],
+        "overrides": selectors.unreviewed_overrides()[:MOST_OF_A_SORT],
         "breakers": Breaker.objects.exclude(tripped_at=None).select_related("cluster"),
         "jobs_down": _jobs_down(user),
         "overdue": selectors.standings().filter(due_at__lte=timezone.now()).count(),

@@ -67,7 +67,7 @@ class Losses:
         return sorted({job.job.team for job in self.jobs if job.job.team})
 
 
-def of(steps: Sequence[Action], lapsed: Collection[Action] = ()) -> Losses:
+def of(steps: Sequence[Action], lapsed: Collection[Action] = (), *, with_checkpoints: bool = True) -> Losses:
     victims = {victim.uid: victim for step in steps for victim in step.previewed.victims}
     shown = {victim.uid for step in lapsed for victim in step.previewed.victims} if lapsed else set(victims)
     by_job = defaultdict(list)
@@ -76,7 +76,7 @@ def of(steps: Sequence[Action], lapsed: Collection[Action] = ()) -> Losses:
     is_to_come = by_job and any(
         step.is_open and not step.begun_at for step in steps if step.previewed.victims
     )
-    saved = progress.checkpoints(steps[0].node.cluster_id, by_job) if is_to_come else {}
+    saved = progress.checkpoints(steps[0].node.cluster_id, by_job) if is_to_come and with_checkpoints else {}
     jobs = [
         JobLoss(
             pods,

@@ -1,6 +1,7 @@
 """Whether one sort of node fails, or has its GPUs replaced, more often than the rest."""
 
 import math
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -17,6 +18,7 @@ DIMENSIONS = ("model", "rack", "age", "driver", "policy")
 MEASURES = ("faults", "replacements")
 # By the age in days at which each begins.
 AGES = {0: "Under 3 months", 91: "3 to 12 months", 365: "1 to 2 years", 730: "Over 2 years"}
+_AGE_DAYS, _AGE_NAMES = list(AGES), ["", *AGES.values()]
 FEWEST_EVENTS, FEWEST_NODES, FALSE_ALARMS = 5, 3, 0.05
 
 # A value for each dimension, or nothing where it is unknown.
@@ -219,5 +221,6 @@ def _by_age(stay: Stay) -> Iterator[Stay]:
 
 
 def _key(stay: Stay, at: datetime) -> Key:
-    reached = [name for days, name in AGES.items() if stay.born_at and at >= stay.born_at + days * DAY]
-    return tuple("".join(reached[-1:]) if name == "age" else stay.facts.get(name, "") for name in DIMENSIONS)
+    fact, days = stay.facts.get, (at - stay.born_at).days if stay.born_at else -1
+    age = _AGE_NAMES[bisect_right(_AGE_DAYS, days)]
+    return fact("model", ""), fact("rack", ""), age, fact("driver", ""), fact("policy", "")
