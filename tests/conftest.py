@@ -68,9 +68,8 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_collection_finish():
-    """As the product's own processes do. Collecting garbage among thousands of tests is otherwise slow."""
+    """Collecting garbage among thousands of tests is otherwise slow."""
     gc.freeze()
-    gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(wrapper=True)
