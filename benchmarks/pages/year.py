@@ -20,7 +20,9 @@ from apps.telemetry import packing, selectors
 from apps.telemetry.buckets import BUCKET, floor
 from apps.telemetry.models import Rollup, Sample
 from apps.telemetry.tables import ROLLUPS, SAMPLES
+from apps.workloads import models as workloads
 from apps.workloads.models import Job
+from apps.workloads.services import following
 from benchmarks.pages.copying import Copy, Rows, mark, multiply
 from gpufleet.demo import history
 from gpufleet.demo.history.troubles import Trouble
@@ -38,9 +40,11 @@ def first_days(cluster: Cluster, counts: Mapping[Trouble, int]) -> Rows:
     began = timezone.now() - YEAR
     for model, name in ((Node, "first_seen_at"), (Device, "first_seen_at"), (Slot, "started_at")):
         model.objects.update(**{name: began})
+    _follow_jobs(cluster)
     added = mark()
     with time_machine.travel(began + timedelta(days=_FIRST_DAYS), tick=False):
         history.write(cluster, _FIRST_DAYS, counts)
+    _follow_jobs(cluster)
     _add_deliveries()
     _add_repairs()
     wanted = {Event: ~Q(incident_id=None), HealthPeriod: ~Q(incident_id=None) & ~Q(ended_at=None)}
@@ -53,6 +57,12 @@ def first_days(cluster: Cluster, counts: Mapping[Trouble, int]) -> Rows:
         and each.model.__name__ not in ("Rules", "Budget", "Boot", "SeenLines", "Policy")
     ]
     return [each.filter(pk__lte=last.pk) for each in rows if (last := each.order_by("pk").last())]
+
+
+def _follow_jobs(cluster: Cluster) -> None:
+    """Before they are copied, since working out each copy's attempts would take far longer."""
+    while following.follow_some(cluster):
+        pass
 
 
 def repeat(rows: Rows, times: int) -> None:
@@ -79,6 +89,7 @@ def add_finished_jobs(times: int) -> None:
     rows = [
         pods,
         Job.objects.filter(key__in=pods.values("job_key")),
+        workloads.Attempt.objects.filter(job__key__in=pods.values("job_key")),
         Holding.objects.filter(pod__in=pods),
         ClusterEvent.objects.filter(object_uid__in=pods.values("uid")),
     ]
@@ -87,7 +98,17 @@ def add_finished_jobs(times: int) -> None:
         ago = timedelta(days=_FINISHED_DAYS) * number / times
         at = timezone.now() - ago
         ended = {"phase": "Succeeded", "running_since": None, "ended_at": at, "gone_at": at}
-        copies.append(Copy(-ago, _renamed(names, random), values={Pod: ended}))
+        copies.append(
+            Copy(
+                -ago,
+                _renamed(names, random),
+                values={
+                    Pod: ended,
+                    Job: {"state": "finished", "due_at": None},
+                    workloads.Attempt: {"ended_at": at, "ending": "finished"},
+                },
+            )
+        )
     multiply(rows, copies)
 
 
