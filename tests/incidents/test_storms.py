@@ -1,11 +1,13 @@
 """Much going wrong at once, and people acting while a review thinks."""
 
+import itertools
+
 import pytest
 
 from apps.access.services import users
 from apps.activity.events import waiting
 from apps.incidents.models import Incident
-from apps.incidents.services import lifecycle, review, survey
+from apps.incidents.services import clearing, lifecycle, review, severity, survey
 from apps.remediation.services import breakers, proposals
 from gpufleet.diagnosis import writing
 from tests.support.fleet import ILLEGAL_ACCESS, OFF_BUS
@@ -84,3 +86,24 @@ def test_a_review_does_not_undo_what_a_person_did_while_it_thought(fleet, monkey
     fleet.review()
     assert [each.status for each in Incident.objects.order_by("pk")] == ["resolved", "open"]
     assert not waiting(review.CONSUMER).exists()
+
+
+@pytest.mark.parametrize(("module", "step"), [(clearing, "reason_to_close"), (severity, "rate")])
+def test_an_error_in_one_incident_stops_no_other_and_it_is_tried_again(
+    fleet, monkeypatch, caplog, module, step
+):
+    for name in many(fleet, 3):
+        fleet.send_xid(name, 2, 64, "Row Remapper Error")
+    real, calls = getattr(module, step), itertools.count()
+
+    def fails_once(*arguments):
+        return 1 / 0 if next(calls) == 0 else real(*arguments)
+
+    monkeypatch.setattr(module, step, fails_once)
+    review.review_cluster(fleet.cluster.pk)
+    assert Incident.objects.count() == fleet.cluster.nodes.filter(health="suspect").count() == 2
+    assert "ZeroDivisionError" in caplog.text
+    caplog.clear()
+
+    review.review_cluster(fleet.cluster.pk)
+    assert Incident.objects.count() == fleet.cluster.nodes.filter(health="suspect").count() == 3

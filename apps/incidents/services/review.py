@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from apps.activity import leases
 from apps.activity.events import waiting
+from apps.activity.isolation import isolated
 from apps.activity.models import Delivery
 from apps.evidence.models import Signal
 from apps.evidence.services import attribution
@@ -83,12 +84,15 @@ def _write(
             while changes and time.monotonic() < until:
                 if not _still_holds(changes[0]):
                     return False
-                _apply(cluster, changes.popleft(), now, cards_moved)
+                change = changes.popleft()
+                with isolated(f"store the diagnosis of the signals {list(change.homes)[:10]}"):
+                    _apply(cluster, change, now, cards_moved)
             if changes:
                 continue
             for incident in found.baseless:
                 if incident.is_open and not incident.blames_node and _is_as_read(incident):
-                    lifecycle.close(incident, "Its evidence no longer shows a failure.")
+                    with isolated(f"close incident {incident.pk}"):
+                        lifecycle.close(incident, "Its evidence no longer shows a failure.")
             diagnoses.release_nodes(cluster)
             repeats.set_aside(found.groups)
             return True

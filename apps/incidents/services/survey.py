@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
+from django.db import OperationalError
 from django.db.models import Q, QuerySet
 
 from apps.evidence import selectors as evidence
@@ -71,6 +72,9 @@ def take(cluster: Cluster, horizon: datetime, now: datetime) -> Survey:
         try:
             others = tally - Counter([precedents[pk]]) if pk in precedents else tally
             diagnosis = of_groups.diagnose(found, thresholds, others)
+            over = clearing.reason_to_close(cluster, found, now) if diagnosis else ""
+        except OperationalError:
+            raise
         except Exception:
             # One group's bad luck must not stop every other diagnosis in the cluster.
             logger.exception(
@@ -81,7 +85,6 @@ def take(cluster: Cluster, horizon: datetime, now: datetime) -> Survey:
         if diagnosis:
             left.pop(pk or 0, None)
             own = {key: homes.get(key) for key in map(evidence.signal_pk, found.signals)}
-            over = clearing.reason_to_close(cluster, found, now)
             findings.append(Finding(found, diagnosis, before.get(pk or 0), over, own))
     findings = _without_the_early(findings, now)
     # The last to take a signal from it, so that no incident is ever left open with no evidence.

@@ -1,10 +1,8 @@
 """Turning events into alerts and messages. An event only says what to look at."""
 
-import logging
 from datetime import datetime, timedelta
 
-from django.db import OperationalError, transaction
-
+from apps.activity.isolation import isolated
 from apps.activity.models import Event
 from apps.incidents import events as incident_events
 from apps.incidents.models import Incident, Update
@@ -14,8 +12,6 @@ from apps.paging.models import Alert, Sort, Topic
 from apps.paging.services import answers, matters, outbox, routing
 from apps.remediation import events as remediation_events
 from apps.remediation.models import Plan, State
-
-logger = logging.getLogger(__name__)
 
 CONSUMER = "paging"
 BURST = timedelta(minutes=10)
@@ -53,17 +49,12 @@ def handle(cluster: Cluster, news: list[Event], now: datetime) -> None:
     incidents = known.in_bulk({event.incident_id for event in news} - {None})
     for event in news:
         incident = incidents.get(event.incident_id)
-        try:
-            with transaction.atomic():
-                if topic := _RAISES.get(event.kind):
-                    _raise(cluster, topic, event, incident and incident.lead, now)
-                elif incident:
-                    _follow(event, incident, now)
-        except OperationalError:
-            raise
-        except Exception:
-            # Left in the queue, it would stop every later page from its cluster.
-            logger.exception("Could not act on event %s", event.pk)
+        # Left in the queue, one that fails would stop every later page from its cluster.
+        with isolated(f"act on event {event.pk}"):
+            if topic := _RAISES.get(event.kind):
+                _raise(cluster, topic, event, incident and incident.lead, now)
+            elif incident:
+                _follow(event, incident, now)
     touched = {each.pk for incident in incidents.values() for each in (incident, incident.lead)}
     selectors.open_alerts().filter(incident__in=touched).update(due_at=now)
     if any(not event.incident_id for event in news):

@@ -1,6 +1,5 @@
 """Following the event log: an event only says which incident to look at, and its state then decides."""
 
-import logging
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import timedelta
@@ -10,6 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from apps.activity.events import AlreadyConsumed, consume
+from apps.activity.isolation import isolated
 from apps.incidents.models import Incident, Status
 from apps.incidents.selectors import LEADS
 from apps.inventory.models import Cluster
@@ -18,8 +18,6 @@ from apps.postmortems.models import UNFINISHED, Account, Review, State
 from apps.postmortems.services import accounts, calling, workflow
 from apps.remediation import events as plan_events
 from apps.remediation.models import Plan
-
-logger = logging.getLogger(__name__)
 
 CONSUMER = "reviews"
 # Small bites, since diagnosis waits for the cluster's lock meanwhile.
@@ -104,9 +102,6 @@ def _follow_plan(plan_id: int) -> None:
 
 def _each(do: Callable[[int], None], pks: Iterable[int]) -> None:
     for pk in list(pks):
-        try:
-            with transaction.atomic():
-                do(pk)
-        except Exception:
-            # One record's bad luck must not stop every other review. `catch_up` tries its account again.
-            logger.exception("Reviews could not %s %s", do.__name__.strip("_").replace("_", " "), pk)
+        # If it fails, `catch_up` tries its account again.
+        with isolated(f"{do.__name__.strip('_').replace('_', ' ')} {pk}, for reviews"):
+            do(pk)
