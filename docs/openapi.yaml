@@ -8944,9 +8944,9 @@ components:
       type: object
       properties:
         seen: {type: string, description: 'The owner that you last saw: 409 if it has changed.'}
-        to: {type: string, description: 'Required. 150 characters or fewer. Letters, digits and @/./+/-/_ only.'}
+        user: {type: string, description: 'Required. 150 characters or fewer. Letters, digits and @/./+/-/_ only.'}
         note: {type: string}
-      required: [note, to]
+      required: [note, user]
     IncidentSeverityEnum:
       enum: [critical, high, medium, low]
       type: string

@@ -57,7 +57,10 @@ FILTERS = {
     "/reliability/power/": ["by=gpu&days=30"],
     "/reliability/links/": ["days=30"],
     "/reliability/rollouts/": ["slowdown=1"],
-    "/api/v1/reliability/report/": ["cluster={cluster}"],
+    **{
+        f"/api/v1/reliability/{study}/": ["cluster={cluster}"]
+        for study in ("report", "cohorts", "spares", "cards", "rollouts", "power", "cooling", "links")
+    },
     "/api/v1/reliability/card/": ["cluster={cluster}&uuid={uuid}"],
     "/paging/": ["trouble=true", "sort=page", "cluster={cluster}"],
     "/paging/load/": _YEAR,

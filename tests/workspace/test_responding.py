@@ -73,11 +73,13 @@ def test_acknowledge_take_and_hand_over(lost_gpu, first, second, viewer):
     assert "on-call has just become the owner" in second.post(lost_gpu, "take/", 409, seen="")["detail"]
     assert second.post(lost_gpu, "take/", seen="on-call")["owner"] == "day-shift"
 
-    second.post(lost_gpu, "hand-over/", 400, to="viewer", note="Yours")
-    second.post(lost_gpu, "hand-over/", 400, to="on-call", note=" ")
+    second.post(lost_gpu, "hand-over/", 400, user="viewer", note="Yours")
+    second.post(lost_gpu, "hand-over/", 400, user="on-call", note=" ")
     page = second.submit(f"/incidents/{lost_gpu.pk}/hand-over/", to="on-call", note=MARKUP, seen="day-shift")
     assert f"From day-shift to on-call just now{MARKUP}" in words(page)
     assert MARKUP not in page
+    back = first.post(lost_gpu, "hand-over/", user="day-shift", note="Yours again", seen="on-call")
+    assert back["owner"] == "day-shift"
     assert Event.objects.filter(kind="incident.acknowledged").get().actor == first.user
 
 

@@ -72,7 +72,7 @@ class TakingSerializer(serializers.Serializer):
 
 
 class IncidentHandOverSerializer(TakingSerializer):
-    to = serializers.SlugRelatedField(slug_field="username", queryset=User.objects.all())
+    user = serializers.SlugRelatedField(slug_field="username", queryset=User.objects.all(), source="to")
     note = serializers.CharField()
 
 

@@ -25,7 +25,7 @@ def way_back(part: str, previous: str) -> Step:
 def _plan(claimed: Sequence[Signal], evidence: Evidence) -> Iterator[Step]:
     said = {"part": "driver", "previous": "<old version>", **(claimed[0].details if claimed else {})}
     if said["part"] == "driver":
-        yield Step("Hold further driver upgrades, so that no more nodes get it. That stops no work.")
+        yield Step("Keep driver upgrades on hold, so that no more nodes get it. A hold stops no work.")
     else:
         yield Step(f"Pause whatever is rolling out the {said['part']}. The GPU Operator has no part in that.")
     yield way_back(said["part"], said["previous"])
