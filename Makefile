@@ -8,10 +8,10 @@ PIP := $(BIN)/python -m pip install --disable-pip-version-check --quiet --constr
 demo: .venv/.installed
 	$(BIN)/gpufleet demo
 
-# By file, since the tests of one file share their servers. They start many processes, hence the bytecode.
+# The tests start many processes, hence the bytecode. tests/support/lanes.py shares them among the workers.
 test: .venv/.installed-dev tools
 	$(BIN)/python -m compileall -q apps gpufleet
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --no-loadscope-reorder $(ARGS)
 
 # The test settings keep the migrations check away from a real installation's data.
 lint: .venv/.installed-dev

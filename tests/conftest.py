@@ -7,7 +7,7 @@ import time
 import pytest
 import time_machine
 
-from tests.support import migrated
+from tests.support import lanes, migrated
 from tests.support.chromium import chromium
 from tests.support.control_plane import ControlPlane
 from tests.support.postgres import fresh_database, postgres_server
@@ -63,8 +63,15 @@ def fleet(db):
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
-    """The slowest files first, so that no worker is left with one at the end."""
-    items.sort(key=lambda item: {"e2e": 0, "remediation": 1}.get(item.path.parent.name, 2))
+    items.sort(key=lambda item: lanes.place(item.nodeid))
+
+
+def pytest_xdist_make_scheduler(config, log):
+    return lanes.Scheduler(config, log)
+
+
+def pytest_runtest_logstart(nodeid):
+    lanes.give_way(nodeid)
 
 
 def pytest_collection_finish():
