@@ -36,6 +36,11 @@ def heard():
         yield reports
 
 
+def spans_of(reports):
+    """The latest word on each. A span that has been sent is not sent again with the last report."""
+    return list({(span.kind, span.step): span for each in reports for span in each.spans}.values())
+
+
 def test_it_reports_a_whole_run_in_what_the_api_takes(heard, monkeypatch):
     monkeypatch.setenv("POD_NAME", "train-0")
     report = Reporter(heard.url, "secret", world_size=2)
@@ -56,7 +61,7 @@ def test_it_reports_a_whole_run_in_what_the_api_takes(heard, monkeypatch):
     assert {step.step: step.compute for each in heard for step in each.steps} == dict.fromkeys(
         range(11, 21), 0.25
     )
-    assert [(s.step, s.seconds is not None, s.durable_age is not None) for s in last.spans] == [
+    assert [(s.step, s.seconds is not None, s.durable_age is not None) for s in spans_of(heard)] == [
         (20, True, True)
     ]
     assert last.results[0].value == "nan"
@@ -152,5 +157,6 @@ def test_nested_phases_a_second_pause_and_mpis_ranks(heard, monkeypatch):
         report.close()
 
     [step], last = heard[-1].steps, heard[-1]
-    assert (last.rank, last.world_size, last.spans[0].seconds) == (3, 4, None)
+    [pause] = spans_of(heard)
+    assert (last.rank, last.world_size, pause.seconds) == (3, 4, None)
     assert step.compute < step.communication
